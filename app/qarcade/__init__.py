@@ -1,0 +1,1 @@
+"""Q-Arcade: learn reinforcement learning by watching it happen."""

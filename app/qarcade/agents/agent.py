@@ -1,0 +1,66 @@
+"""What an agent is made of: a brain that holds values, and a rule that changes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, Self
+
+from numpy.typing import ArrayLike
+
+from qarcade.agents.mind import Mind
+from qarcade.core.record import Floats
+from qarcade.core.space import Space
+
+
+class Update(NamedTuple):
+    """The numbers of one update: new = old + alpha × error, error = r + γ × future − old."""
+
+    old: float
+    future: float
+    error: float
+    alpha: float
+    new: float
+
+
+class Brain(Protocol):
+    """A named tuple of arrays, so that compiled code can use it."""
+
+    @property
+    def values(self) -> Floats:
+        """Rows of action values, which `Storage.recall` points into."""
+
+    def look_up(self, states: ArrayLike) -> Floats:
+        """Each state's action values, along a new last axis. Changes nothing."""
+
+    def with_room(self) -> Self:
+        """This brain, or a larger copy if it is full."""
+
+    def duplicate(self) -> Self: ...
+
+    def is_sound(self) -> bool:
+        """False once the values have diverged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Storage:
+    """How the compiled loop reaches one kind of brain."""
+
+    name: str
+    new: Callable[[Space, Any, "Agent"], Brain]  # also takes the agent's mind
+    enter: Callable[[Any, int], int]  # a state → the `s` that the rule knows it by
+    find: Callable[[Any, int], int]  # the same for frozen play, which adds nothing
+    recall: Callable[[Any, int], int]  # `s` → the row of `values` that holds its action values
+    is_full: Callable[[Any], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    name: str
+    title: str
+    summary: str
+    # (brain, mind, s, a, reward, s_next, terminated)
+    learn: Callable[[Any, Any, int, int, float, int, bool], Update]
+    future_name: str  # what *Step* calls the update's `future`
+    storage: Storage
+    mind: type[Mind]
+    notes: tuple[str, ...] = ()  # numbers of its own that a table keeps for each state and action
+    remark: str = ""  # what *Step* adds about this rule

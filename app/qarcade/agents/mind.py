@@ -1,0 +1,91 @@
+"""What every agent has: its knobs, and the ε-greedy way of choosing an action."""
+
+from qarcade.core.chance import Lucky, below, uniform
+from qarcade.core.compiling import compiled
+from qarcade.core.record import Floats
+from qarcade.core.settings import setting
+
+UNDECIDED = -1
+RATES = (0, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
+COUNTS = (0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
+
+
+class Mind(Lucky):
+    alpha: float = setting(0.1, "α: how far each step moves a value toward its target.", stops=RATES)
+    gamma: float = setting(
+        0.9,
+        "γ: how much a reward still counts for each step that it lies ahead.",
+        stops=(0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999, 1),
+    )
+    epsilon: float = setting(0.1, "ε: the chance of a random move, before it falls.", stops=RATES)
+    epsilon_decay: float = setting(
+        1.0,
+        "ε is multiplied by this on every step, so 1 keeps it steady.",
+        stops=(0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999, 0.9999999, 1),
+    )
+    epsilon_episodes: int = setting(
+        0, "ε falls in a straight line over this many games, or not if 0.", 0, 10**9, stops=COUNTS
+    )
+    epsilon_min: float = setting(0.0, "ε stops falling here.", stops=RATES)
+
+    epsilon_now: float
+    explored: bool  # whether the latest choice was a random one
+    decided: int  # an action that is already chosen: SARSA's next, or a person's
+
+
+@compiled
+def best_value(q: Floats, s: int) -> float:
+    best = q[s, 0]
+    for a in range(1, q.shape[1]):
+        if q[s, a] > best:
+            best = q[s, a]
+    return float(best)
+
+
+@compiled
+def greedy(q: Floats, s: int, mind: Mind) -> int:
+    """The action with the highest value. Ties break at random."""
+    choice, best = 0, q[s, 0]
+    for a in range(1, q.shape[1]):
+        if q[s, a] > best:
+            choice, best = a, q[s, a]
+    ties = 0
+    for a in range(q.shape[1]):
+        ties += q[s, a] == best
+    if ties > 1:
+        skip = below(mind, ties)
+        for a in range(q.shape[1]):
+            if q[s, a] == best:
+                choice = a if skip == 0 else choice
+                skip -= 1
+    return choice
+
+
+@compiled
+def choose(q: Floats, s: int, mind: Mind) -> int:
+    """ε-greedy: now and then a random action, otherwise the best one known."""
+    if mind.decided != UNDECIDED:
+        a, mind.decided = mind.decided, UNDECIDED
+        return a
+    mind.explored = mind.epsilon_now > 0 and uniform(mind) < mind.epsilon_now
+    return below(mind, q.shape[1]) if mind.explored else greedy(q, s, mind)
+
+
+@compiled
+def lower_epsilon(mind: Mind, lowered: float) -> None:
+    # Snapping to the floor keeps ε out of the tiny numbers that processors are slow with.
+    mind.epsilon_now = lowered if lowered > mind.epsilon_min + 1e-9 else mind.epsilon_min
+
+
+@compiled
+def after_step(mind: Mind) -> None:
+    if mind.epsilon_now > mind.epsilon_min:
+        lower_epsilon(mind, mind.epsilon_now * mind.epsilon_decay)
+
+
+@compiled
+def after_episode(mind: Mind) -> None:
+    mind.decided = UNDECIDED
+    if mind.epsilon_episodes > 0 and mind.epsilon_now > mind.epsilon_min:
+        fall = (mind.epsilon - mind.epsilon_min) / mind.epsilon_episodes
+        lower_epsilon(mind, mind.epsilon_now - max(fall, 0.0))

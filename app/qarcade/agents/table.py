@@ -1,0 +1,164 @@
+"""The Q-table. A state gets a row when it is first met, so memory follows what was visited."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from qarcade.agents.agent import Agent, Storage
+from qarcade.agents.mind import COUNTS, Mind
+from qarcade.core.chance import GOLDEN
+from qarcade.core.compiling import Kernel, compiled
+from qarcade.core.errors import UserError
+from qarcade.core.record import Floats
+from qarcade.core.settings import REWARD_LIMIT, setting
+from qarcade.core.space import Space
+
+BLANK = 0  # the row that stands for every state not met yet
+FIRST_ROWS = 256
+MAX_ROWS = 4_000_000
+DIRECT_STATES = 1 << 16  # up to here each possible state has a slot of its own, with no hashing
+
+
+class TableMind(Mind):
+    alpha_halflife: int = setting(
+        0, "α halves after this many tries of a move, or never if 0.", 0, 10**9, stops=COUNTS
+    )
+    initial_value: float = setting(
+        0.0,
+        "The value of an untried move. A high one makes the agent curious.",
+        -REWARD_LIMIT,
+        REWARD_LIMIT,
+        needs_fresh_agent=True,
+    )
+
+
+class Table(NamedTuple):
+    values: NDArray[np.float32]  # [row, action]
+    visits: NDArray[np.int64]  # [row, action]
+    notes: NDArray[np.float64]  # [row, action, note], for rules that keep more than values
+    states: NDArray[np.int64]  # [row]
+    slots: NDArray[np.uint32]  # a hash table from state to row
+    used: NDArray[np.int64]  # one number: the rows in use, with the blank one
+    hashed: bool
+
+    @property
+    def filled(self) -> slice:
+        """The rows that belong to a state."""
+        return slice(1, int(self.used[0]))
+
+    def rows_of(self, states: ArrayLike) -> NDArray[np.int64]:
+        rows = np.array(states, np.int64, order="C")
+        INDEX(self, rows.reshape(-1), False)
+        return rows
+
+    def look_up(self, states: ArrayLike) -> Floats:
+        return np.take(self.values, self.rows_of(states), axis=0)
+
+    def with_states(self, states: ArrayLike) -> Self:
+        """A table like this one, with a blank row for each of these distinct states, in order."""
+        states = np.array(states, np.int64)
+        capacity = min(max(FIRST_ROWS, 2 * len(states)), MAX_ROWS + 4)
+        if len(states) > MAX_ROWS:
+            raise UserError(f"the table has reached its limit of {MAX_ROWS:,} states")
+        slot_count = 1 << (2 * capacity).bit_length() if self.hashed else len(self.slots)
+        table = self._replace(
+            values=np.zeros((capacity, *self.values.shape[1:]), np.float32),
+            visits=np.zeros((capacity, *self.visits.shape[1:]), np.int64),
+            notes=np.zeros((capacity, *self.notes.shape[1:])),
+            states=np.zeros(capacity, np.int64),
+            slots=np.zeros(slot_count, np.uint32),
+            used=np.ones(1, np.int64),
+        )
+        table.values[BLANK] = self.values[BLANK]
+        INDEX(table, states, True)
+        return table
+
+    def with_room(self) -> Self:
+        if not is_full(self):
+            return self
+        rows = self.filled
+        larger = self.with_states(self.states[rows])
+        larger.values[rows], larger.visits[rows] = self.values[rows], self.visits[rows]
+        larger.notes[rows] = self.notes[rows]
+        return larger
+
+    def duplicate(self) -> Self:
+        rows = min(int(self.used[0]) + 3, len(self.states))  # spare rows are not worth copying
+        by_row = (part[:rows].copy() for part in (self.values, self.visits, self.notes, self.states))
+        values, visits, notes, states = by_row
+        return self._make((values, visits, notes, states, self.slots.copy(), self.used.copy(), self.hashed))
+
+    def is_sound(self) -> bool:
+        return bool(np.isfinite(self.values[self.filled]).all())
+
+
+def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
+    shape, hashed = (FIRST_ROWS, len(space.actions)), space.state_count > DIRECT_STATES
+    return Table(
+        values=np.full(shape, mind.initial_value, np.float32),
+        visits=np.zeros(shape, np.int64),
+        notes=np.zeros((*shape, len(agent.notes))),
+        states=np.zeros(FIRST_ROWS, np.int64),
+        slots=np.zeros(4 * FIRST_ROWS if hashed else space.state_count, np.uint32),
+        used=np.ones(1, np.int64),
+        hashed=hashed,
+    )
+
+
+@compiled
+def step_size(table: Table, mind: TableMind, s: int, a: int) -> float:
+    """Count one more try of this move, and return the α to learn it with."""
+    tries = table.visits[s, a]
+    table.visits[s, a] = tries + 1
+    if mind.alpha_halflife == 0:
+        return mind.alpha
+    return float(mind.alpha * mind.alpha_halflife / (mind.alpha_halflife + tries))
+
+
+@compiled
+def slot_of(table: Table, state: int) -> np.uint64:
+    if not table.hashed:
+        return np.uint64(state)
+    mask = np.uint64(len(table.slots) - 1)
+    slot: np.uint64 = np.multiply(np.uint64(state), GOLDEN) >> np.uint64(36) & mask
+    while table.slots[slot] != BLANK and table.states[table.slots[slot]] != state:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@compiled
+def find(table: Table, state: int) -> int:
+    return int(np.int64(table.slots[slot_of(table, state)]))
+
+
+@compiled
+def enter(table: Table, state: int) -> int:
+    slot = slot_of(table, state)
+    if table.slots[slot] == BLANK:
+        row = table.used[0]
+        table.slots[slot], table.states[row], table.used[0] = row, state, row + 1
+        for a in range(table.values.shape[1]):
+            table.values[row, a] = table.values[BLANK, a]
+    return int(np.int64(table.slots[slot]))
+
+
+@compiled
+def own_row(table: Table, s: int) -> int:
+    return s
+
+
+@compiled
+def is_full(table: Table) -> bool:
+    return bool(table.used[0] + 2 > len(table.states))  # a step can meet two new states
+
+
+def index(table: Table, states: NDArray[np.int64], add: bool) -> None:
+    """Replace each state by its row."""
+    for i, state in enumerate(states):
+        known = table.hashed or 0 <= state < len(table.slots)
+        states[i] = BLANK if not known else enter(table, state) if add else find(table, state)
+
+
+INDEX = Kernel(index)
+TABLE = Storage("table", new_table, enter, find, own_row, is_full)

@@ -1,0 +1,1 @@
+"""What games and agents both stand on: records, settings, random numbers and compilation."""

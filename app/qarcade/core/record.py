@@ -1,0 +1,78 @@
+"""Flat state that compiled code changes in place, declared like a dataclass.
+
+`Snake.new()` is really a NumPy structured record, which is the fastest state numba has. The class
+only describes it, so a record has fields and no methods.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self, TypeVar, cast, get_type_hints
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from qarcade.core.settings import Setting, Value
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Rows = NDArray[Any]  # an array of records
+SCALARS = {bool: np.bool_, int: np.int64, float: np.float64}
+
+
+@dataclass(frozen=True)
+class ArrayField:
+    dtype: DTypeLike
+    shape: tuple[int, ...]
+
+
+def array(dtype: DTypeLike, *shape: int) -> Any:
+    """Declare a record's field as an array of fixed size."""
+    return ArrayField(dtype, shape)
+
+
+class Record:
+    @classmethod
+    def new(cls) -> Self:
+        return cast(Self, cls.many(1)[0])
+
+    @classmethod
+    def many(cls, count: int) -> Rows:
+        return np.zeros(count, dtype_of(cls))
+
+
+R = TypeVar("R", bound=Record)
+
+
+@cache
+def dtype_of(kind: type[Record]) -> np.dtype[Any]:
+    fields: list[Any] = []
+    for name, hint in get_type_hints(kind).items():
+        if hasattr(np.record, name):
+            raise TypeError(f"{kind.__name__}.{name}: NumPy already uses that name")
+        declared = getattr(kind, name, None)
+        if isinstance(declared, ArrayField):
+            fields.append((name, declared.dtype, declared.shape))
+        else:
+            fields.append((name, SCALARS[hint]))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+@cache
+def settings_of(kind: type[Record]) -> Mapping[str, Setting]:
+    declared = {name: getattr(kind, name, None) for name in get_type_hints(kind)}
+    return {
+        name: replace(field, name=name)
+        for name, field in declared.items()
+        if isinstance(field, Setting)
+    }
+
+
+def configure(record: Record, kind: type[Record], values: Mapping[str, Value]) -> None:
+    """Write into a record those of the values that are its settings."""
+    for name, declared in settings_of(kind).items():
+        setattr(record, name, declared.as_number(values.get(name, declared.default)))
+
+
+def copy_of(record: R) -> R:
+    return cast(R, cast(Any, record).base.copy()[0])

@@ -1,0 +1,19 @@
+"""The games. A new one is a folder here and a line below."""
+
+from qarcade.core.errors import UserError
+from qarcade.games.game import Game
+from qarcade.games.snake.presets import SNAKE
+from qarcade.games.trail.presets import TRAIL
+from qarcade.games.treasure.presets import TREASURE
+
+GAMES: dict[str, Game] = {
+    "trail": TRAIL,
+    "treasure": TREASURE,
+    "snake": SNAKE,
+}
+
+
+def find_game(name: str) -> Game:
+    if name.lower() not in GAMES:
+        raise UserError(f"there is no game {name!r}: choose from {', '.join(GAMES)}")
+    return GAMES[name.lower()]

@@ -1,0 +1,135 @@
+"""What a game is made of.
+
+Rules say what happens. Senses turn the world into the state that the agent sees. A preset names
+the senses, the agent and the settings that go together.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarcade.core.chance import Lucky, reseed
+from qarcade.core.compiling import compiled
+from qarcade.core.settings import Value
+from qarcade.core.space import Space
+
+WIN = 0  # every game lists its winning outcome first
+MAX_OUTCOMES = 6
+GROWN_UP = 2**62  # the age given to games that are not training, which never get a practice board
+
+Result = tuple[float, bool, bool]  # reward, terminated (the rules ended it), truncated (time ran out)
+
+
+class World(Lucky):
+    """What every game's record has. The rules set `score`, and `outcome` when a game ends."""
+
+    score: float
+    outcome: int
+    steps: int
+    earned: float  # the return so far
+    over: bool
+    last_move: int
+    last_reward: float
+    seed: int  # the seed, the age and the moves fix the whole game
+    age: int  # the steps that the agent had trained for when this game began
+
+
+@compiled
+def start_clock(world: World, seed: int, age: int) -> None:
+    """Called before a game's `reset`."""
+    reseed(world, seed)
+    world.seed, world.age = seed, age
+    world.steps, world.earned, world.score, world.over = 0, 0.0, 0.0, False
+    world.last_move, world.last_reward = -1, 0.0
+
+
+@compiled
+def tick_clock(world: World, move: int, reward: float, over: bool) -> None:
+    """Called after a game's `step`."""
+    world.steps += 1
+    world.earned += reward
+    world.last_move, world.last_reward, world.over = move, reward, over
+
+
+@compiled
+def same_move(world: World, action: int) -> int:
+    return action
+
+
+def list_facts(facts: Mapping[str, str]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in facts.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Senses:
+    """`sense` is called once after every reset and step, so it may reuse its last answer's work."""
+
+    name: str
+    space: Space
+    sense: Callable[[Any], int]
+    words: Callable[[Mapping[str, str]], str] = list_facts
+    to_move: Callable[[Any, int], int] = same_move  # for actions such as "turn left"
+    world: type[World] | None = None  # the game's record, extended with the senses' own notes
+    tied_to: tuple[str, ...] = ()  # settings that change what a state means
+    # For rows of digits: could the game ever be in that state?
+    possible: Callable[[NDArray[np.int64]], NDArray[np.bool_]] | None = None
+
+    def describe(self, state: int) -> str:
+        return self.words(self.space.read(state))
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Training stops at the first of these limits that is given."""
+
+    steps: int | None = None
+    episodes: int | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    name: str
+    summary: str
+    senses: Senses
+    budget: Budget
+    opening_speed: int  # steps a second that take it from hopeless to good in about half a minute
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    agent: str = "q-learning"
+    layout: str | None = None  # a map, as text
+    unused: tuple[str, ...] = ()  # the game's settings that mean nothing here
+    test_episodes: int = 1000
+    check: Callable[[Mapping[str, Value]], None] | None = None  # raises a UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """How a game that is played on maps reads and writes them."""
+
+    settings: tuple[str, ...]  # those that describe a random map, and so replace a given one
+    tidy: Callable[[str], str]  # checks a map's text, and returns its plain form
+    measure: Callable[[str], Mapping[str, Value]]  # the settings that a map fixes
+    install: Callable[[Any, str | None, int], None]  # the map, or else the seed of a random one
+    read_back: Callable[[Any], str]
+    is_fixed: Callable[[Any], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    challenge: str  # one line on what the agent must learn
+    world: type[World]
+    reset: Callable[[Any], None]
+    step: Callable[[Any, int], Result]
+    moves: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    score_name: str
+    presets: tuple[Preset, ...]  # the first is the default
+    check: Callable[[Mapping[str, Value]], None] | None = None  # raises a UserError
+    maps: Maps | None = None
+    furnish: Callable[[Any], None] | None = None  # fills a new record with fixed data
+    result_columns: Mapping[str, str] = field(default_factory=dict)  # its own name → common column

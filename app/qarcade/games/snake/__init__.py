@@ -1,0 +1,1 @@
+"""Snake, after Gualor/snake-rl and h-sinha/rl-snake-game."""

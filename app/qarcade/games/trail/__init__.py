@@ -1,0 +1,1 @@
+"""Trail, after LetsPlayFetch/OregonTrailMini."""

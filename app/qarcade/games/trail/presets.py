@@ -1,0 +1,40 @@
+"""The trail's presets."""
+
+from qarcade.games.game import Budget, Game, Preset
+from qarcade.games.trail import rules
+from qarcade.games.trail.senses import EVERYTHING, SUPPLIES
+
+PIONEER = Preset(
+    "pioneer",
+    "Sees only food and health, and looks far ahead. It learns to stock up and arrive.",
+    SUPPLIES,
+    Budget(steps=60_000_000),
+    opening_speed=100_000,
+    settings={"alpha": 0.2, "alpha_halflife": 1000, "gamma": 0.995, "epsilon": 0.1},
+    test_episodes=10_000,
+)
+
+CLASSIC = Preset(
+    "classic",
+    "Sees exact miles, food and health, but looks only weeks ahead. It never arrives.",
+    EVERYTHING,
+    Budget(episodes=100_000),
+    opening_speed=100_000,
+    settings={"alpha": 0.1, "gamma": 0.95, "epsilon": 0.1, "pay_on_arrival": True},
+    test_episodes=10_000,
+)
+
+TRAIL = Game(
+    name="trail",
+    title="Trail",
+    challenge="Rest, hunt or travel each day, and cross 500 miles alive.",
+    world=rules.Trail,
+    reset=rules.reset,
+    step=rules.step,
+    moves=rules.MOVES,
+    outcomes=rules.OUTCOMES,
+    score_name="miles",
+    presets=(PIONEER, CLASSIC),
+    check=rules.check,
+    result_columns={"survived_days": "steps", "distance": "score"},
+)

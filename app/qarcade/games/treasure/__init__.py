@@ -1,0 +1,1 @@
+"""Treasure, after msoczi/RL_treasure_hunters, and the textbook boards."""

@@ -1,0 +1,43 @@
+"""The treasure hunt's presets."""
+
+from qarcade.games.game import Budget, Game, Preset
+from qarcade.games.treasure import island, rules, textbook
+from qarcade.games.treasure.maps import MAPS
+from qarcade.games.treasure.senses import NEIGHBOURS, SQUARE
+
+MAPPER = Preset(
+    "mapper",
+    "Knows its own square, and learns the shortest safe route on one map.",
+    SQUARE,
+    Budget(steps=5_000_000),
+    opening_speed=200,
+    settings={"alpha": 0.5, "gamma": 1, "epsilon": 0.2, "epsilon_decay": 0.9999, "epsilon_min": 0.02},
+    test_episodes=100,
+)
+
+CLASSIC = Preset(
+    "classic",
+    "Sees the eight squares around it. It learns its own map, and loops on others.",
+    NEIGHBOURS,
+    Budget(episodes=10_000),
+    opening_speed=5000,
+    settings={
+        **{"step_reward": 1, "revisit_reward": -10},
+        **{"alpha": 0.1, "gamma": 0.8, "epsilon": 0.6, "epsilon_episodes": 10_000},
+    },
+    test_episodes=100,
+)
+
+TREASURE = Game(
+    name="treasure",
+    title="Treasure",
+    challenge="Find the chest on an island, and keep clear of the pirates.",
+    world=island.Island,
+    reset=rules.reset,
+    step=rules.step,
+    moves=island.MOVES,
+    outcomes=rules.OUTCOMES,
+    score_name="score",
+    presets=(MAPPER, CLASSIC, textbook.CLIFF, textbook.DYNA_MAZE, textbook.FROZEN_LAKE),
+    maps=MAPS,
+)

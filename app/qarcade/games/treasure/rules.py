@@ -1,0 +1,79 @@
+"""The rules of the treasure hunt, and of the textbook boards."""
+
+from qarcade.core.chance import below, reseed, uniform
+from qarcade.core.compiling import compiled
+from qarcade.games.game import Result
+from qarcade.games.treasure.island import (
+    CLIFF,
+    HOLE,
+    PIRATE,
+    ROCK,
+    SEA,
+    TREASURE,
+    Island,
+    draw_map,
+    neighbour,
+    wipe_footprints,
+)
+
+OUTCOMES = ("found", "robbed", "fell", "timeout")
+FOUND, ROBBED, FELL, TIMEOUT = range(4)
+
+
+@compiled
+def reset(island: Island) -> None:
+    if island.new_maps or island.width == 0:
+        if not island.new_maps:  # one map for all games, which no game's own luck may change
+            reseed(island, island.map_seed)
+        draw_map(island)
+        if not island.new_maps:
+            reseed(island, island.seed)
+    wipe_footprints(island)
+    island.hunter = island.came_from = island.stepped_on = island.start
+    island.footprints[island.start] = 1
+    island.pirates_met = 0
+
+
+@compiled
+def step(island: Island, move: int) -> Result:
+    way = move
+    if island.slip_chance > 0 and uniform(island) < island.slip_chance:
+        way = (move + 1 + 2 * below(island, 2)) % 4
+    reward, terminated = walk(island, way)
+    island.score += reward
+    if not terminated and island.steps + 1 >= island.patience * island.width * island.height:
+        island.outcome = TIMEOUT
+        return reward, False, True
+    return reward, terminated, False
+
+
+@compiled
+def walk(island: Island, way: int) -> tuple[float, bool]:
+    """Go one square. Return the reward, and whether that ends the game."""
+    square = destination(island, way)
+    tile = island.tiles[square]
+    island.went, island.came_from, island.stepped_on = way, island.hunter, square
+    island.hunter = island.start if tile == CLIFF else square
+    been_here = island.footprints[island.hunter] > 0
+    island.footprints[island.hunter] += 1
+
+    if tile == TREASURE:
+        island.outcome = ROBBED if island.pirates_met else FOUND
+        return island.treasure_reward, True
+    if tile == HOLE:
+        island.outcome = FELL
+        return island.hole_reward, True
+    if tile == CLIFF:
+        return island.cliff_reward, False
+    if tile == PIRATE:
+        island.pirates_met += 1
+        return island.pirate_reward, False  # costly, but the hunt goes on
+    return island.step_reward + (island.revisit_reward if been_here else 0.0), False
+
+
+@compiled
+def destination(island: Island, way: int) -> int:
+    square = neighbour(island, island.hunter, way)
+    if island.tiles[square] == SEA and island.bounce:
+        square = neighbour(island, island.hunter, (way + 2) % 4)
+    return island.hunter if island.tiles[square] >= ROCK else square

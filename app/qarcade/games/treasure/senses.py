@@ -1,0 +1,54 @@
+"""What the hunter knows: its own square, or the eight around it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from qarcade.core.compiling import compiled
+from qarcade.core.space import Fact, Space
+from qarcade.games.game import Senses
+from qarcade.games.treasure.island import MAX_SIDE, MOVES, Island, place_of
+
+AROUND = ("up_left", "up", "up_right", "left", "right", "down_left", "down", "down_right")
+SIGHTS = ("free", "treasure", "danger", "blocked")
+SIGHT_OF_TILE = np.array([0, 1, 2, 2, 2, 3, 3])  # pirates, cliffs and holes all look like danger
+
+
+@compiled
+def sense_square(island: Island) -> int:
+    row, column = place_of(island, island.hunter)
+    return row + MAX_SIDE * column
+
+
+@compiled
+def sense_neighbours(island: Island) -> int:
+    state = 0
+    for down in (1, 0, -1):
+        for right in (1, 0, -1):
+            if down or right:
+                tile = island.tiles[island.hunter + down * island.stride + right]
+                state = state * 4 + SIGHT_OF_TILE[tile]
+    return state
+
+
+def neighbours_in_words(facts: Mapping[str, str]) -> str:
+    seen = {
+        sight: [side.replace("_", "-") for side in AROUND if facts[f"sees_{side}"] == sight]
+        for sight in SIGHTS[1:]
+    }
+    phrases = [f"{sight} {', '.join(sides)}" for sight, sides in seen.items() if sides]
+    return "; ".join(phrases) or "free on all sides"
+
+
+SQUARE = Senses(
+    "square",
+    Space((Fact("row", MAX_SIDE), Fact("column", MAX_SIDE)), MOVES),
+    sense_square,
+    tied_to=("cols", "rows"),
+)
+NEIGHBOURS = Senses(
+    "neighbours",
+    Space(tuple(Fact.among(f"sees_{side}", *SIGHTS) for side in AROUND), MOVES),
+    sense_neighbours,
+    neighbours_in_words,
+)

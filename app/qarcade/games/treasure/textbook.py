@@ -1,0 +1,54 @@
+"""Three boards from the textbooks, as presets of the treasure hunt."""
+
+from qarcade.core.settings import Value
+from qarcade.games.game import Budget, Preset
+from qarcade.games.treasure.maps import MAPS
+from qarcade.games.treasure.senses import SQUARE
+
+# The books have no step limit, so ours is set where it hardly ever matters.
+BOOK_RULES: dict[str, Value] = {"bounce": False, "patience": 200}
+
+CLIFF = Preset(
+    "cliff",
+    "The shortest way runs along a cliff (Sutton & Barto, example 6.6).",
+    SQUARE,
+    Budget(episodes=500),
+    opening_speed=200,
+    settings={**BOOK_RULES, "treasure_reward": -1, "alpha": 0.5, "gamma": 1, "epsilon": 0.1},
+    layout="............\n............\n............\nSCCCCCCCCCCT",
+    unused=MAPS.settings,
+    test_episodes=100,
+)
+
+DYNA_MAZE = Preset(
+    "dyna-maze",
+    "A maze that planning solves in a few games (Sutton & Barto, example 8.1).",
+    SQUARE,
+    Budget(episodes=50),
+    opening_speed=50,
+    settings={
+        **BOOK_RULES,
+        **{"treasure_reward": 1, "step_reward": 0},
+        **{"alpha": 0.1, "gamma": 0.95, "epsilon": 0.1},
+    },
+    agent="dyna-q",
+    layout=".......#T\n..#....#.\nS.#....#.\n..#......\n.....#...\n.........",
+    unused=MAPS.settings,
+    test_episodes=100,
+)
+
+FROZEN_LAKE = Preset(
+    "frozen-lake",
+    "Ice with holes, where two moves in three slip sideways (Gymnasium's FrozenLake).",
+    SQUARE,
+    Budget(steps=5_000_000),
+    opening_speed=2000,
+    settings={
+        **BOOK_RULES,
+        **{"treasure_reward": 1, "step_reward": 0, "slip_chance": 2 / 3},
+        **{"alpha": 0.2, "alpha_halflife": 1000, "gamma": 0.99, "epsilon": 0.2},
+    },
+    layout="S...\n.H.H\n...H\nH..T",
+    unused=MAPS.settings,
+    test_episodes=10_000,
+)

@@ -1,0 +1,79 @@
+"""One game that is moved from outside: by a person, a replay or Gymnasium."""
+
+from functools import cache
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarcade.core.compiling import Kernel
+from qarcade.core.errors import UserError
+from qarcade.core.record import Rows, dtype_of
+from qarcade.games.game import GROWN_UP, Game, Senses, World, start_clock, tick_clock
+from qarcade.training.setup import Setup
+
+Report = tuple[int, float, bool, bool]  # state, reward, terminated, truncated
+NO_MOVES = np.zeros(0, np.uint8)
+GO_ON = -1
+
+
+@cache
+def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint8], bool], Report]:
+    reset, step, sense, to_move = game.reset, game.step, senses.sense, senses.to_move
+
+    def play(worlds: Rows, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool) -> Report:
+        world = worlds[0]  # numba takes an array much faster than a lone record
+        state, reward, terminated, truncated = 0, 0.0, False, False
+        if seed != GO_ON:
+            start_clock(world, seed, age)
+            reset(world)
+            state = sense(world)
+        for given in moves:
+            if world.over:
+                break
+            move = to_move(world, np.int64(given)) if as_actions else np.int64(given)
+            reward, terminated, truncated = step(world, move)
+            tick_clock(world, move, reward, terminated or truncated)
+            state = sense(world)
+        return state, reward, terminated, truncated
+
+    return Kernel(play, (reset, step, sense, to_move), str(dtype_of(senses.world or game.world)))
+
+
+class Episode:
+    def __init__(self, setup: Setup, seed: int, age: int = GROWN_UP) -> None:
+        self.setup = setup
+        self.world: World = setup.new_world()
+        self._worlds = cast(Rows, cast(np.record, self.world).base)
+        self._play = mover(setup.game, setup.senses)
+        self._each = [np.array([move], np.uint8) for move in range(len(setup.game.moves))]
+        self._over = False
+        self.state = 0
+        self.restart(seed, age)
+
+    def restart(self, seed: int, age: int = GROWN_UP) -> None:
+        self.state = self._play(self._worlds, seed, age, NO_MOVES, False)[0]
+        self._over = False
+
+    def move(self, move: int) -> Report:
+        """Make one of the game's own moves."""
+        return self._go(self._each[move], False)
+
+    def act(self, action: int) -> Report:
+        """Take one of the senses' actions, as the agent would."""
+        return self._go(self._each[action], True)
+
+    def follow(self, moves: NDArray[np.uint8]) -> None:
+        """Make a tape's moves, or as many as the game lasts."""
+        if len(moves) and moves.max() >= len(self._each):
+            raise UserError(f"{self.setup.game.name} has no move {moves.max()}")
+        if len(moves):
+            self._go(np.array(moves, np.uint8), False)
+
+    def _go(self, moves: NDArray[np.uint8], as_actions: bool) -> Report:
+        if self._over:
+            raise UserError("this game is over: start another")
+        report = self._play(self._worlds, GO_ON, 0, moves, as_actions)
+        self.state, _, terminated, truncated = report
+        self._over = terminated or truncated
+        return report

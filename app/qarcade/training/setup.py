@@ -1,0 +1,152 @@
+"""A checked choice of game, preset, agent, settings, map and seed: all that fixes a run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+
+from qarcade.agents import AGENTS, find_agent
+from qarcade.agents.agent import Agent
+from qarcade.agents.mind import UNDECIDED, Mind
+from qarcade.core.chance import MAX_SEED, Stream, first_seed, reseed
+from qarcade.core.errors import UserError
+from qarcade.core.record import configure, settings_of
+from qarcade.core.settings import Setting, Value
+from qarcade.games import find_game
+from qarcade.games.game import Game, Preset, Senses, World
+
+SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: Game
+    preset: Preset
+    agent: Agent
+    values: Mapping[str, Value]
+    layout: str | None  # None for a random map, and in games without maps
+    seed: int
+
+    @classmethod
+    def choose(
+        cls,
+        game: Game | str,
+        preset: str | None = None,
+        agent: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        layout: str | None = None,
+        seed: int = 0,
+    ) -> "Setup":
+        """Anything left out takes its default. Anything wrong raises a UserError."""
+        game = find_game(game) if isinstance(game, str) else game
+        chosen, rule = _pair_up(game, preset, agent)
+        bare = cls(game, chosen, rule, {}, None, int(SEED.parse(seed)))
+        return replace(bare, values=bare.defaults).changed(settings, layout or chosen.layout)
+
+    @property
+    def senses(self) -> Senses:
+        return self.preset.senses
+
+    @property
+    def world_kind(self) -> type[World]:
+        return self.senses.world or self.game.world
+
+    @cached_property
+    def declared(self) -> Mapping[str, Setting]:
+        """The settings that apply, with the preset's defaults: the agent's, then the game's."""
+        every = {**settings_of(self.agent.mind), **settings_of(self.world_kind)}
+        return {
+            name: replace(item, default=item.parse(self.preset.settings.get(name, item.default)))
+            for name, item in every.items()
+            if name not in self.preset.unused
+        }
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {name: item.default for name, item in self.declared.items()}
+
+    def changed(
+        self, settings: Mapping[str, object] | None = None, layout: str | None = None
+    ) -> "Setup":
+        """The same setup with other settings, or on another map."""
+        given = dict(self._parse(name, value) for name, value in (settings or {}).items())
+        values, maps = {**self.values, **given}, self.game.maps
+        if layout is not None:
+            if maps is None:
+                raise UserError(f"{self.game.name} is not played on a map")
+            layout = maps.tidy(layout)
+            for name, value in maps.measure(layout).items():
+                if given.get(name, value) != value:
+                    raise UserError(f"{name} cannot be set together with a map, which fixes it")
+                if name in values:
+                    values[name] = value
+        elif maps is None or all(values.get(key) == self.values.get(key) for key in maps.settings):
+            layout = self.layout
+        for check in (self.game.check, self.preset.check):
+            if check:
+                check(values)
+        return replace(self, values=values, layout=layout)
+
+    def differences(self, other: "Setup") -> list[Setting]:
+        """The settings that have another value in `other`."""
+        return [item for key, item in self.declared.items() if self.values[key] != other.values[key]]
+
+    def plays_like(self, other: "Setup") -> bool:
+        """Whether a game begun under this setup can go on under the other."""
+        rules = settings_of(self.world_kind)
+        return (self.layout, self.seed) == (other.layout, other.seed) and not any(
+            item.name in rules and not item.is_reward for item in self.differences(other)
+        )
+
+    def needs_fresh_agent(self, other: "Setup") -> bool:
+        return any(
+            item.needs_fresh_agent or item.name in self.senses.tied_to
+            for item in self.differences(other)
+        )
+
+    def new_world(self) -> World:
+        """A world that is waiting for its first game."""
+        world = self.world_kind.new()
+        configure(world, self.world_kind, self.values)
+        if self.game.furnish:
+            self.game.furnish(world)
+        if self.game.maps:
+            self.game.maps.install(world, self.layout, first_seed(self.seed, Stream.MAP))
+        world.over = True
+        return world
+
+    def new_mind(self) -> Mind:
+        mind = self.agent.mind.new()
+        configure(mind, self.agent.mind, self.values)
+        reseed(mind, first_seed(self.seed, Stream.AGENT))
+        mind.epsilon_now, mind.decided = mind.epsilon, UNDECIDED
+        return mind
+
+    def _parse(self, name: str, value: object) -> tuple[str, Value]:
+        key = name.strip().lower().replace("-", "_")
+        if key in self.declared:
+            return key, self.declared[key].parse(value)
+        owners = [rule.name for rule in AGENTS.values() if key in settings_of(rule.mind)]
+        if owners:
+            raise UserError(f"{key} is a setting of {', '.join(owners)}, not of {self.agent.name}")
+        near = get_close_matches(key, self.declared, n=1)
+        hint = f"did you mean {near[0]}?" if near else f"`list {self.game.name}` shows them all"
+        raise UserError(f"{self.game.name} {self.preset.name} has no setting {name!r}: {hint}")
+
+
+def agents_for(preset: Preset) -> list[Agent]:
+    """The rules that a preset can learn with: those with the same kind of brain as its own."""
+    return [agent for agent in AGENTS.values() if agent.storage is AGENTS[preset.agent].storage]
+
+
+def _pair_up(game: Game, preset: str | None, agent: str | None) -> tuple[Preset, Agent]:
+    presets = [each for each in game.presets if preset is None or each.name == preset.lower()]
+    if not presets:
+        names = ", ".join(each.name for each in game.presets)
+        raise UserError(f"{game.name} has no preset {preset!r}: choose from {names}")
+    rule = find_agent(agent or presets[0].agent)
+    for each in presets:
+        if rule in agents_for(each):
+            return each, rule
+    names = ", ".join(each.name for each in agents_for(presets[0]))
+    raise UserError(f"{game.name} {presets[0].name} cannot use {rule.name}: choose from {names}")
