@@ -1,11 +1,21 @@
 """The learning rules. A new one is a file here and a line below."""
 
 from qarcade.agents.agent import Agent
+from qarcade.agents.double_q import DOUBLE_Q
+from qarcade.agents.dqn import DQN
+from qarcade.agents.dyna_q import DYNA_Q
+from qarcade.agents.expected_sarsa import EXPECTED_SARSA
 from qarcade.agents.q_learning import Q_LEARNING
+from qarcade.agents.sarsa import SARSA
 from qarcade.core.errors import UserError
 
 AGENTS: dict[str, Agent] = {
     "q-learning": Q_LEARNING,
+    "sarsa": SARSA,
+    "expected-sarsa": EXPECTED_SARSA,
+    "double-q": DOUBLE_Q,
+    "dyna-q": DYNA_Q,
+    "dqn": DQN,
 }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.agents.agent import Agent, Storage
+from qarcade.agents.agent import Agent, Storage, Update
 from qarcade.agents.mind import COUNTS, Mind
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
@@ -114,6 +114,15 @@ def step_size(table: Table, mind: TableMind, s: int, a: int) -> float:
     if mind.alpha_halflife == 0:
         return mind.alpha
     return float(mind.alpha * mind.alpha_halflife / (mind.alpha_halflife + tries))
+
+
+@compiled
+def move_toward(table: Table, mind: TableMind, s: int, a: int, r: float, future: float) -> Update:
+    """Q(s, a) ← Q(s, a) + α [r + γ × future − Q(s, a)]. The rules differ in their `future`."""
+    old, alpha = float(table.values[s, a]), step_size(table, mind, s, a)
+    error = r + mind.gamma * future - old
+    table.values[s, a] = old + alpha * error
+    return Update(old, future, error, alpha, float(table.values[s, a]))
 
 
 @compiled

@@ -17,6 +17,7 @@ from qarcade.core.settings import Setting, Value
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[Any]  # an array of records
+CACHE_LINE = 64
 SCALARS = {bool: np.bool_, int: np.int64, float: np.float64}
 
 
@@ -38,7 +39,7 @@ class Record:
 
     @classmethod
     def many(cls, count: int) -> Rows:
-        return np.zeros(count, dtype_of(cls))
+        return aligned_zeros(count, dtype_of(cls))
 
 
 R = TypeVar("R", bound=Record)
@@ -74,5 +75,22 @@ def configure(record: Record, kind: type[Record], values: Mapping[str, Value]) -
         setattr(record, name, declared.as_number(values.get(name, declared.default)))
 
 
+def aligned_zeros(count: int, dtype: np.dtype[Any]) -> Rows:
+    """Records that start on a cache line, which vector instructions read fastest."""
+    raw = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, raw.data, -raw.ctypes.data % CACHE_LINE)
+
+
+def copy_of_rows(rows: Rows) -> Rows:
+    copy = aligned_zeros(len(rows), rows.dtype)
+    copy.view(np.uint8)[:] = rows.view(np.uint8)  # far faster than field by field
+    return copy
+
+
+def holder_of(record: Record) -> Rows:
+    """The array of one that a record from `new` lives in."""
+    return cast(Rows, cast(np.record, record).base)
+
+
 def copy_of(record: R) -> R:
-    return cast(R, cast(Any, record).base.copy()[0])
+    return cast(R, copy_of_rows(holder_of(record))[0])

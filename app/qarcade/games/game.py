@@ -65,14 +65,15 @@ def list_facts(facts: Mapping[str, str]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Senses:
-    """`sense` is called once after every reset and step, so it may reuse its last answer's work."""
-
     name: str
     space: Space
     sense: Callable[[Any], int]
     words: Callable[[Mapping[str, str]], str] = list_facts
     to_move: Callable[[Any, int], int] = same_move  # for actions such as "turn left"
-    world: type[World] | None = None  # the game's record, extended with the senses' own notes
+    # Senses that keep notes extend the game's record, and wrap its reset and step to update them.
+    world: type[World] | None = None
+    reset: Callable[[Any], None] | None = None
+    step: Callable[[Any, int], Result] | None = None
     tied_to: tuple[str, ...] = ()  # settings that change what a state means
     # For rows of digits: could the game ever be in that state?
     possible: Callable[[NDArray[np.int64]], NDArray[np.bool_]] | None = None

@@ -1,14 +1,13 @@
 """One game that is moved from outside: by a person, a replay or Gymnasium."""
 
 from functools import cache
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.core.compiling import Kernel
 from qarcade.core.errors import UserError
-from qarcade.core.record import Rows, dtype_of
+from qarcade.core.record import Rows, dtype_of, holder_of
 from qarcade.games.game import GROWN_UP, Game, Senses, World, start_clock, tick_clock
 from qarcade.training.setup import Setup
 
@@ -19,23 +18,22 @@ GO_ON = -1
 
 @cache
 def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint8], bool], Report]:
-    reset, step, sense, to_move = game.reset, game.step, senses.sense, senses.to_move
+    reset, step = senses.reset or game.reset, senses.step or game.step
+    sense, to_move = senses.sense, senses.to_move
 
     def play(worlds: Rows, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool) -> Report:
         world = worlds[0]  # numba takes an array much faster than a lone record
-        state, reward, terminated, truncated = 0, 0.0, False, False
+        reward, terminated, truncated = 0.0, False, False
         if seed != GO_ON:
             start_clock(world, seed, age)
             reset(world)
-            state = sense(world)
         for given in moves:
             if world.over:
                 break
             move = to_move(world, np.int64(given)) if as_actions else np.int64(given)
             reward, terminated, truncated = step(world, move)
             tick_clock(world, move, reward, terminated or truncated)
-            state = sense(world)
-        return state, reward, terminated, truncated
+        return sense(world), reward, terminated, truncated
 
     return Kernel(play, (reset, step, sense, to_move), str(dtype_of(senses.world or game.world)))
 
@@ -44,7 +42,7 @@ class Episode:
     def __init__(self, setup: Setup, seed: int, age: int = GROWN_UP) -> None:
         self.setup = setup
         self.world: World = setup.new_world()
-        self._worlds = cast(Rows, cast(np.record, self.world).base)
+        self._worlds = holder_of(self.world)
         self._play = mover(setup.game, setup.senses)
         self._each = [np.array([move], np.uint8) for move in range(len(setup.game.moves))]
         self._over = False

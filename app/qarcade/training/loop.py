@@ -54,7 +54,8 @@ def _specialise(
     learn: Learn,
     mind_kind: type[Mind],
 ) -> Loop:
-    reset, step, sense, to_move = game.reset, game.step, senses.sense, senses.to_move
+    reset, step = senses.reset or game.reset, senses.step or game.step
+    sense, to_move = senses.sense, senses.to_move
     recall, is_full = storage.recall, storage.is_full
     action_count, learns = len(senses.space.actions), learn is not learn_nothing
 

@@ -11,7 +11,7 @@ from qarcade.agents.agent import Brain
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.core.chance import Stream, first_seed, reseed
 from qarcade.core.errors import UserError
-from qarcade.core.record import Rows, configure, copy_of
+from qarcade.core.record import Rows, configure, copy_of, copy_of_rows
 from qarcade.core.settings import show
 from qarcade.games.game import GROWN_UP, Budget
 from qarcade.training.episode import Episode
@@ -185,7 +185,7 @@ class Run(Player):
         twin.brain = self.brain.duplicate()
         twin.world, twin.mind = copy_of(self.world), copy_of(self.mind)
         twin.tally, twin.last = copy_of(self.tally), copy_of(self.last)
-        twin.history = History._make(np.array(part) for part in self.history)
+        twin.history = History._make([*map(copy_of_rows, self.history[:-1]), self.history.moves.copy()])
         twin.marks, twin.checks = list(self.marks), list(self.checks)
         return twin
 

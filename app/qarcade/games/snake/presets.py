@@ -1,8 +1,20 @@
 """Snake's presets."""
 
+from collections.abc import Mapping
+
+from qarcade.core.errors import UserError
+from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import rules
-from qarcade.games.snake.senses import BYTE
+from qarcade.games.snake.far_senses import LANES, SPACE
+from qarcade.games.snake.senses import BYTE, THIRTEEN
+
+
+def check_even_sides(values: Mapping[str, Value]) -> None:
+    for side in ("cols", "rows", "practice_side"):
+        if int(values[side]) % 2:
+            raise UserError(f"one-way lanes need even sides, but {side} is {values[side]}")
+
 
 CLASSIC = Preset(
     "classic",
@@ -11,6 +23,54 @@ CLASSIC = Preset(
     Budget(steps=10_000_000),
     opening_speed=2000,
     settings={"alpha": 0.1, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.9999},
+)
+
+FAR_SIGHTED: dict[str, Value] = {
+    **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.97},
+    **{"epsilon": 0.02, "epsilon_decay": 0.999999},
+    **{"death_reward": -100, "starving_kills": True},
+}
+
+SPACE_PRESET = Preset(
+    "space",
+    "Senses which moves would trap it or split the free space. No move is forbidden.",
+    SPACE,
+    Budget(steps=20_000_000),
+    opening_speed=20_000,
+    settings={**FAR_SIGHTED, "practice_steps": 10_000_000},
+    test_episodes=100,
+)
+
+LANES_PRESET = Preset(
+    "lanes",
+    "The same senses on one-way streets. It learns to fill the whole board.",
+    LANES,
+    Budget(steps=20_000_000),
+    opening_speed=1000,
+    settings={**FAR_SIGHTED, "split_reward": -10},
+    test_episodes=200,
+    check=check_even_sides,
+)
+
+DQN = Preset(
+    "dqn",
+    "A 13-120-120-5 neural network in place of the table, with the classic senses.",
+    THIRTEEN,
+    Budget(episodes=175),
+    opening_speed=500,
+    settings={"alpha": 0.0005, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.999},
+    agent="dqn",
+)
+
+DQN_SPACE = Preset(
+    "dqn-space",
+    "A neural network that is given the facts of the space senses.",
+    SPACE,
+    Budget(steps=4_000_000),
+    opening_speed=10_000,
+    settings={**FAR_SIGHTED, "alpha": 0.0005, "alpha_halflife": 30_000, "learn_every": 8, "practice_steps": 4_000_000},
+    agent="dqn",
+    test_episodes=100,
 )
 
 SNAKE = Game(
@@ -23,5 +83,5 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC,),
+    presets=(CLASSIC, SPACE_PRESET, LANES_PRESET, DQN, DQN_SPACE),
 )

@@ -64,7 +64,13 @@ def is_wall(snake: Snake, square: int) -> bool:
 
 @compiled
 def reset(snake: Snake) -> None:
-    clear_board(snake, snake.cols, snake.rows)
+    start(snake, snake.cols, snake.rows)
+
+
+@compiled
+def start(snake: Snake, width: int, height: int) -> None:
+    clear_board(snake, width, height)
+    snake.newest = 0
     snake.heading, snake.length, snake.hunger, snake.score = LEFT, 1, 0, 1.0
     move_head(snake, (snake.height // 2 + 1) * STRIDE + snake.width // 2 + 1)
     drop_apple(snake)
@@ -72,8 +78,7 @@ def reset(snake: Snake) -> None:
 
 @compiled
 def step(snake: Snake, move: int) -> Result:
-    if move != IDLE and move != OPPOSITE[snake.heading]:
-        snake.heading = move
+    snake.heading = heading_after(snake, move)
     ahead = snake.head + OFFSET[snake.heading]
 
     if ahead == snake.apple:
@@ -100,6 +105,12 @@ def step(snake: Snake, move: int) -> Result:
             return snake.death_reward, True, False
         return snake.step_reward, False, True
     return snake.step_reward, False, False
+
+
+@compiled
+def heading_after(snake: Snake, move: int) -> int:
+    """IDLE and a reversal both carry straight on."""
+    return snake.heading if move == IDLE or move == OPPOSITE[snake.heading] else move
 
 
 @compiled

@@ -30,6 +30,7 @@ class Island(World):
     pirate_reward: float = reward(-50, "The reward for meeting a pirate.")
     step_reward: float = reward(-1, "The reward for stepping on a free square.")
     revisit_reward: float = reward(0, "What is added when it has stood on that square before.")
+    backtrack_reward: float = reward(0, "What is also added for going back the way it first came.")
     cliff_reward: float = reward(-100, "The reward for falling off a cliff, back to the start.")
     hole_reward: float = reward(0, "The reward for falling into a hole, which ends the game.")
     bounce: bool = setting(True, "Whether a move off the board goes the opposite way, or nowhere.")
@@ -45,10 +46,11 @@ class Island(World):
     hunter: int
     came_from: int
     stepped_on: int  # differs from `hunter` only after a fall off a cliff
-    went: int  # the way it really went, which after a slip is not the move
+    went: int  # the way it really went, which after a slip or a bounce is not the move
     pirates_met: int
     tiles: Ints = array(np.uint8, SQUARES)
     footprints: Ints = array(np.int32, SQUARES)  # visits in this game
+    way_in: Ints = array(np.uint8, SQUARES)  # the way it was going on its first visit
     frontier: Ints = array(np.int16, SQUARES)  # the route search's queue
 
 
@@ -67,6 +69,12 @@ def place_of(island: Island, square: int) -> tuple[int, int]:
 def neighbour(island: Island, square: int, way: int) -> int:
     distance = 1 if way & 1 else island.stride
     return square + distance if way in (RIGHT, DOWN) else square - distance
+
+
+@compiled
+def way_back(island: Island) -> int:
+    """The way to where the first footprints on the hunter's square came from, or -1."""
+    return -1 if island.hunter == island.start else (int(island.way_in[island.hunter]) + 2) % 4
 
 
 @compiled

@@ -1,9 +1,11 @@
 """The treasure hunt's presets."""
 
+from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.treasure import island, rules, textbook
 from qarcade.games.treasure.maps import MAPS
 from qarcade.games.treasure.senses import NEIGHBOURS, SQUARE
+from qarcade.games.treasure.tracking import BEARING, TRACKS
 
 MAPPER = Preset(
     "mapper",
@@ -28,6 +30,31 @@ CLASSIC = Preset(
     test_episodes=100,
 )
 
+ROAMING: dict[str, Value] = {
+    **{"new_maps": True, "revisit_reward": -4},
+    **{"alpha": 0.2, "alpha_halflife": 100, "gamma": 0.8, "epsilon": 0.1},
+}
+
+EXPLORER = Preset(
+    "explorer",
+    "Sees the squares around it and its own footprints, on a new map every game.",
+    TRACKS,
+    Budget(steps=50_000_000),
+    opening_speed=20_000,
+    settings=ROAMING,
+    test_episodes=10_000,
+)
+
+COMPASS = Preset(
+    "compass",
+    "The explorer, with a compass that points roughly toward the chest.",
+    BEARING,
+    Budget(steps=50_000_000),
+    opening_speed=50_000,
+    settings=ROAMING,
+    test_episodes=10_000,
+)
+
 TREASURE = Game(
     name="treasure",
     title="Treasure",
@@ -38,6 +65,6 @@ TREASURE = Game(
     moves=island.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="score",
-    presets=(MAPPER, CLASSIC, textbook.CLIFF, textbook.DYNA_MAZE, textbook.FROZEN_LAKE),
+    presets=(MAPPER, CLASSIC, EXPLORER, COMPASS, textbook.CLIFF, textbook.DYNA_MAZE, textbook.FROZEN_LAKE),
     maps=MAPS,
 )

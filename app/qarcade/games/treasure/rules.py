@@ -13,6 +13,7 @@ from qarcade.games.treasure.island import (
     Island,
     draw_map,
     neighbour,
+    way_back,
     wipe_footprints,
 )
 
@@ -50,12 +51,18 @@ def step(island: Island, move: int) -> Result:
 @compiled
 def walk(island: Island, way: int) -> tuple[float, bool]:
     """Go one square. Return the reward, and whether that ends the game."""
-    square = destination(island, way)
-    tile = island.tiles[square]
+    if island.bounce and island.tiles[neighbour(island, island.hunter, way)] == SEA:
+        way = (way + 2) % 4
+    square = neighbour(island, island.hunter, way)
+    if island.tiles[square] >= ROCK:
+        square = island.hunter
+    tile, backtracks = island.tiles[square], way == way_back(island)
     island.went, island.came_from, island.stepped_on = way, island.hunter, square
     island.hunter = island.start if tile == CLIFF else square
     been_here = island.footprints[island.hunter] > 0
     island.footprints[island.hunter] += 1
+    if not been_here:
+        island.way_in[square] = way
 
     if tile == TREASURE:
         island.outcome = ROBBED if island.pirates_met else FOUND
@@ -68,12 +75,7 @@ def walk(island: Island, way: int) -> tuple[float, bool]:
     if tile == PIRATE:
         island.pirates_met += 1
         return island.pirate_reward, False  # costly, but the hunt goes on
-    return island.step_reward + (island.revisit_reward if been_here else 0.0), False
-
-
-@compiled
-def destination(island: Island, way: int) -> int:
-    square = neighbour(island, island.hunter, way)
-    if island.tiles[square] == SEA and island.bounce:
-        square = neighbour(island, island.hunter, (way + 2) % 4)
-    return island.hunter if island.tiles[square] >= ROCK else square
+    if been_here:  # discourages walking in circles
+        extra = island.revisit_reward + (island.backtrack_reward if backtracks else 0.0)
+        return island.step_reward + extra, False
+    return island.step_reward, False

@@ -1,0 +1,33 @@
+"""SARSA (Sutton & Barto, 2nd edition, section 6.4).
+
+Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]
+"""
+
+from qarcade.agents.agent import Agent, Update
+from qarcade.agents.mind import choose
+from qarcade.agents.table import TABLE, Table, TableMind, move_toward
+from qarcade.core.compiling import compiled
+
+
+@compiled
+def learn(
+    table: Table, mind: TableMind, s: int, a: int, r: float, s_next: int, terminated: bool
+) -> Update:
+    future = 0.0
+    if not terminated:
+        a_next = choose(table.values, s_next, mind)
+        future = float(table.values[s_next, a_next])
+        mind.decided = a_next  # it must now really make the move that it learns from
+    return move_toward(table, mind, s, a, r, future)
+
+
+SARSA = Agent(
+    "sarsa",
+    "SARSA",
+    "Learns from the move that it really makes next, random or not.",
+    learn,
+    "value of its next move",
+    TABLE,
+    TableMind,
+    remark="The next move is already chosen, and may be a random one.",
+)

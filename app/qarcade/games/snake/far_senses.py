@@ -1,0 +1,108 @@
+"""Senses that look beyond the next square. They state facts about each move, and pick none."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from qarcade.core.compiling import compiled
+from qarcade.core.space import Fact, Space
+from qarcade.games.game import Senses
+from qarcade.games.snake import survey
+from qarcade.games.snake.rules import DOWN, LEFT, OFFSET, RIGHT, UP
+from qarcade.games.snake.survey import Surveyor
+
+FATES = ("dies", "loses tail", "splits", "splits briefly", "whole")
+DIES, LOSES_TAIL, SPLITS, SPLITS_BRIEFLY, WHOLE = range(5)
+FATE_IN_WORDS = dict(
+    zip(
+        FATES,
+        ("death", "loses its tail", "splits the space", "splits it briefly", "keeps it whole"),
+        strict=True,
+    )
+)
+
+TURNS = ("left", "straight", "right")
+AFTER_TURN = np.array(  # [heading, turn]
+    [[0, 0, 0], [LEFT, UP, RIGHT], [RIGHT, DOWN, LEFT], [DOWN, LEFT, UP], [UP, RIGHT, DOWN]]
+)
+EXITS = ("row", "column")
+
+
+@compiled
+def judge(snake: Surveyor, move: int) -> int:
+    """One move's two facts, as a number below 10."""
+    square = snake.head + OFFSET[move]
+    if not survey.is_open(snake, square):
+        return DIES
+    if not survey.sees_tail(snake, square):
+        fate = LOSES_TAIL
+    elif not survey.splits(snake, square, 0):
+        fate = WHOLE
+    else:
+        fate = SPLITS if survey.splits(snake, square, survey.soon(snake)) else SPLITS_BRIEFLY
+    return fate + 5 * survey.leads_to_apple(snake, square)
+
+
+@compiled
+def turn(snake: Surveyor, action: int) -> int:
+    return int(AFTER_TURN[snake.heading, action])
+
+
+@compiled
+def sense_space(snake: Surveyor) -> int:
+    state = min(2 * snake.hunger // (snake.width * snake.height), 2)
+    for action in (2, 1, 0):
+        state = state * 10 + judge(snake, turn(snake, action))
+    return state
+
+
+@compiled
+def take_exit(snake: Surveyor, action: int) -> int:
+    return survey.lane_move(snake, snake.head, action == 1)
+
+
+@compiled
+def sense_lanes(snake: Surveyor) -> int:
+    row, column = take_exit(snake, 0), take_exit(snake, 1)
+    row_square, column_square = snake.head + OFFSET[row], snake.head + OFFSET[column]
+    snugger = 0
+    if survey.is_open(snake, row_square) and survey.is_open(snake, column_square):
+        lead = survey.snugness(snake, row_square) - survey.snugness(snake, column_square)
+        snugger = 0 if lead == 0 else 1 if lead > 0 else 2
+    return judge(snake, row) + 10 * judge(snake, column) + 100 * snugger
+
+
+def facts_of(moves: tuple[str, ...]) -> tuple[Fact, ...]:
+    pairs = [(Fact.among(f"{move}_fate", *FATES), Fact(f"{move}_to_apple")) for move in moves]
+    return tuple(fact for pair in pairs for fact in pair)
+
+
+def in_words(facts: Mapping[str, str]) -> str:
+    phrases = [
+        f"{move}: {FATE_IN_WORDS[facts[f'{move}_fate']]}"
+        + (", nearer the apple" if facts[f"{move}_to_apple"] == "1" else "")
+        + (", snugger" if facts.get("snugger") == move else "")
+        for move in (EXITS if "snugger" in facts else TURNS)
+    ]
+    return "; ".join(phrases + ([facts["hunger"]] if facts.get("hunger", "fed") != "fed" else []))
+
+
+SPACE = Senses(
+    "space",
+    Space((*facts_of(TURNS), Fact.among("hunger", "fed", "hungry", "starving")), TURNS),
+    sense_space,
+    in_words,
+    to_move=turn,
+    world=Surveyor,
+    reset=survey.reset_open,
+    step=survey.step,
+)
+LANES = replace(
+    SPACE,
+    name="lanes",
+    space=Space((*facts_of(EXITS), Fact.among("snugger", "neither", *EXITS)), EXITS),
+    sense=sense_lanes,
+    to_move=take_exit,
+    reset=survey.reset_lanes,
+)
