@@ -62,5 +62,5 @@ class Agent:
     future_name: str  # what *Step* calls the update's `future`
     storage: Storage
     mind: type[Mind]
-    notes: tuple[str, ...] = ()  # numbers of its own that a table keeps for each state and action
+    notes: tuple[str, ...] = ()  # kept for each state and action; one named *_row holds a row
     remark: str = ""  # what *Step* adds about this rule

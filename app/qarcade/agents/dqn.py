@@ -4,7 +4,7 @@ loss = mean over a batch of remembered steps of [R + γ max Q_target(S′,·) �
 """
 
 from qarcade.agents.agent import Agent, Update
-from qarcade.agents.network import adam, backward
+from qarcade.agents.network import adam, backward, forward
 from qarcade.agents.network_brain import (
     GRADIENT,
     MEAN,
@@ -16,7 +16,8 @@ from qarcade.agents.network_brain import (
     NetworkMind,
     best_target_value,
     recall,
-    run_layers,
+    load_input,
+    MINIBATCH,
 )
 from qarcade.core.chance import below
 from qarcade.core.compiling import compiled
@@ -58,28 +59,28 @@ def learn(
 @compiled
 def add_batch_gradient(network: Network, mind: NetworkMind) -> float:
     """Draw a batch, add its loss's gradient to the gradient layers, and return the loss."""
-    progress, actions = network.progress[0], network.values.shape[1]
-    loss, passes_used = 0.0, 0
-    for _ in range(mind.batch):
-        step = network.replay[below(mind, min(progress.remembered, len(network.replay)))]
-        memo = network.memos[step.state]
-        if memo.batch_at != progress.updates:  # steps from the same state share one pass
-            memo.batch_at, memo.batch_pass = progress.updates, passes_used
-            run_layers(network, ONLINE, step.state, passes_used)
-            network.passes[passes_used].state = step.state
-            network.passes[passes_used].d_q[:] = 0
-            passes_used += 1
-        out = network.passes[memo.batch_pass]
+    progress, batch, net = network.progress[0], network.batches[MINIBATCH], network.layers[ONLINE]
+    inputs, actions, rows = network.inputs.shape[1], network.values.shape[1], 0
+    for n in range(mind.batch):
+        network.drawn[n] = below(mind, min(progress.remembered, len(network.replay)))
+        state = network.replay[network.drawn[n]].state
+        memo = network.memos[state]
+        if memo.batch_at != progress.updates:  # steps from the same state share one row
+            memo.batch_at, memo.batch_row = progress.updates, rows
+            load_input(network, state, batch, rows)
+            batch.d_q[rows, :] = 0
+            rows += 1
+    forward(net, batch, rows, inputs, actions)
 
+    loss = 0.0
+    for n in range(mind.batch):
+        step = network.replay[network.drawn[n]]
+        row = network.memos[step.state].batch_row
         future = 0.0 if step.terminated else best_target_value(network, step.state_next)
-        error = step.reward + mind.gamma * future - out.q[step.action]
+        error = step.reward + mind.gamma * future - batch.q[row, step.action]
         loss += error * error / mind.batch
-        out.d_q[step.action] -= 2 * error / mind.batch
-
-    net, gradient = network.layers[ONLINE], network.layers[GRADIENT]
-    for slot in range(passes_used):
-        out = network.passes[slot]
-        backward(net, network.inputs[out.state], actions, out, gradient)
+        batch.d_q[row, step.action] -= 2 * error / mind.batch
+    backward(net, batch, rows, inputs, actions, network.layers[GRADIENT])
     return loss
 
 

@@ -1,20 +1,26 @@
 """A neural network, inputs → 120 → 120 → one value an action, and the Adam optimiser.
 
-The hidden units are ReLUs and the output is linear. Most ReLUs are silent for any one input, so
-both passes go through the active units only, which beats a dense matrix product at this size.
+The hidden units are ReLUs and the output is linear. In the code, d_x stands for ∂loss / ∂x.
 """
 
 import numpy as np
 
-from qarcade.core.compiling import compiled_with
+from qarcade.agents.matrices import (
+    HIDDEN,
+    ZERO,
+    add_product,
+    add_scaled,
+    dot,
+    fill_rows,
+    list_nonzero,
+    relu,
+    vectorised,
+)
 from qarcade.core.record import Floats, Ints, Record, array
 
-HIDDEN = 120
-MAX_INPUTS, MAX_ACTIONS = 32, 8
+MAX_INPUTS, MAX_ACTIONS, MAX_BATCH = 32, 8, 512
 BETA1, BETA2 = 0.9, 0.999
-ZERO, ONE, TINY, ADAM_EPSILON = (np.float32(value) for value in (0, 1, 1e-30, 1e-8))
-
-vectorised = compiled_with(fastmath=True)  # lets the compiler add in any order
+ONE, TINY, ADAM_EPSILON = np.float32(1), np.float32(1e-30), np.float32(1e-8)
 
 
 class Layers(Record):
@@ -28,60 +34,62 @@ class Layers(Record):
     b3: Floats = array(np.float32, 1, MAX_ACTIONS)
 
 
-class Pass(Record):
-    """One input's way through the network, and its error's way back."""
+class Batch(Record):
+    """Inputs on their way through the network, and errors on their way back: a row for each."""
 
-    h1: Floats = array(np.float32, HIDDEN)
-    h2: Floats = array(np.float32, HIDDEN)
-    q: Floats = array(np.float32, MAX_ACTIONS)
-    d_q: Floats = array(np.float32, MAX_ACTIONS)  # d_x is ∂loss / ∂x
-    d_h2: Floats = array(np.float32, HIDDEN)
-    d_h1: Floats = array(np.float32, HIDDEN)
-    active: Ints = array(np.uint8, HIDDEN)  # the units of h1 that are not zero
-    active_count: int
-    state: int
-
-
-@vectorised
-def forward(net: Layers, x: Floats, actions: int, out: Pass) -> None:
-    fill(out.h1, net.b1[0])  # h1 = relu(x · w1 + b1)
-    for i in range(len(x)):
-        if x[i] != 0:
-            add_scaled(out.h1, x[i], net.w1[i])
-    relu(out.h1)
-    out.active_count = list_active(out.h1, out.active)
-
-    fill(out.h2, net.b2[0])  # h2 = relu(h1 · w2 + b2)
-    for i in out.active[: out.active_count]:
-        add_scaled(out.h2, out.h1[i], net.w2[i])
-    relu(out.h2)
-
-    for a in range(actions):  # q = w3 · h2 + b3
-        out.q[a] = dot(net.w3[a], out.h2) + net.b3[0, a]
+    x: Floats = array(np.float32, MAX_BATCH, MAX_INPUTS)
+    h1: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    h2: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
+    d_q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
+    d_h2: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    d_h1: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    picked: Ints = array(np.uint32, MAX_BATCH)
 
 
 @vectorised
-def backward(net: Layers, x: Floats, actions: int, out: Pass, gradient: Layers) -> None:
-    """`forward` in reverse: given `out.d_q`, add this input's share to the gradient."""
-    for j in range(HIDDEN):
-        out.d_h2[j] = out.d_h1[j] = 0
-    for a in range(actions):
-        if out.d_q[a] != 0:
-            gradient.b3[0, a] += out.d_q[a]
-            add_scaled(gradient.w3[a], out.d_q[a], out.h2)
-            add_scaled(out.d_h2, out.d_q[a], net.w3[a])
+def forward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int) -> None:
+    x, h1, h2 = batch.x[:rows, :inputs], batch.h1[:rows], batch.h2[:rows]
 
-    for j in range(HIDDEN):  # nothing flows back through a silent ReLU
-        out.d_h2[j] *= np.float32(out.h2[j] > 0)
-    add_scaled(gradient.b2[0], ONE, out.d_h2)
-    for i in out.active[: out.active_count]:
-        add_scaled(gradient.w2[i], out.h1[i], out.d_h2)
-        out.d_h1[i] = dot(net.w2[i], out.d_h2)
+    fill_rows(h1, net.b1[0])  # h1 = relu(x · w1 + b1)
+    add_product(h1, x, net.w1, batch.picked)
+    relu(h1)
 
-    add_scaled(gradient.b1[0], ONE, out.d_h1)
-    for i in range(len(x)):
-        if x[i] != 0:
-            add_scaled(gradient.w1[i], x[i], out.d_h1)
+    fill_rows(h2, net.b2[0])  # h2 = relu(h1 · w2 + b2)
+    add_product(h2, h1, net.w2, batch.picked)
+    relu(h2)
+
+    for row in range(rows):  # q = h2 · w3ᵀ + b3
+        for a in range(actions):
+            batch.q[row, a] = dot(h2[row], net.w3[a]) + net.b3[0, a]
+
+
+@vectorised
+def backward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int, d: Layers) -> None:
+    """`forward` in reverse: given `batch.d_q`, add the gradient of every weight to `d`."""
+    x, h1, h2 = batch.x[:rows, :inputs], batch.h1[:rows], batch.h2[:rows]
+    d_q, d_h2, d_h1 = batch.d_q[:rows, :actions], batch.d_h2[:rows], batch.d_h1[:rows]
+    for row in range(rows):
+        for j in range(HIDDEN):
+            d_h2[row, j] = d_h1[row, j] = 0
+
+    add_product(d_h2, d_q, net.w3, batch.picked)  # d_h2 = d_q · w3
+    for row in range(rows):
+        for j in range(HIDDEN):  # nothing flows back through a silent ReLU
+            d_h2[row, j] *= np.float32(h2[row, j] > 0)
+
+    for i in range(HIDDEN):  # d_h1 = d_h2 · w2ᵀ, again for the active units only
+        for row in batch.picked[: list_nonzero(h1[:, i], batch.picked)]:
+            d_h1[row, i] = dot(d_h2[row], net.w2[i])
+
+    add_product(d.w3, d_q.T, h2, batch.picked)  # a weight's gradient: its input × its output's d
+    add_product(d.w2, h1.T, d_h2, batch.picked)
+    add_product(d.w1, x.T, d_h1, batch.picked)
+    for row in range(rows):  # a bias is a weight whose input is 1
+        add_scaled(d.b1[0], ONE, d_h1[row])
+        add_scaled(d.b2[0], ONE, d_h2[row])
+        for a in range(actions):
+            d.b3[0, a] += d_q[row, a]
 
 
 @vectorised
@@ -109,38 +117,3 @@ def adam_rows(w: Floats, gradient: Floats, mean: Floats, square: Floats, size: n
             # A dead unit's averages would fade into numbers so tiny that processors crawl.
             mean[i, j], square[i, j] = m if abs(m) > TINY else ZERO, max(v, TINY)
             gradient[i, j] = 0
-
-
-@vectorised
-def fill(out: Floats, row: Floats) -> None:
-    for j in range(HIDDEN):
-        out[j] = row[j]
-
-
-@vectorised
-def add_scaled(out: Floats, factor: np.float32, row: Floats) -> None:
-    for j in range(HIDDEN):
-        out[j] += factor * row[j]
-
-
-@vectorised
-def dot(left: Floats, right: Floats) -> np.float32:
-    total = ZERO
-    for j in range(HIDDEN):
-        total += left[j] * right[j]
-    return total
-
-
-@vectorised
-def relu(units: Floats) -> None:
-    for j in range(HIDDEN):
-        units[j] = max(units[j], ZERO)
-
-
-@vectorised
-def list_active(units: Floats, active: Ints) -> int:
-    count = 0
-    for j in range(HIDDEN):
-        active[count] = j
-        count += units[j] > 0
-    return count

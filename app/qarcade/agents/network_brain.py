@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Agent, Storage
 from qarcade.agents.mind import COUNTS, Mind
-from qarcade.agents.network import HIDDEN, MAX_ACTIONS, MAX_INPUTS, Layers, Pass, forward
+from qarcade.agents.network import MAX_ACTIONS, MAX_BATCH, MAX_INPUTS, Batch, Layers, forward
+from qarcade.agents.matrices import HIDDEN
 from qarcade.core.compiling import Kernel, compiled, compiled_with
 from qarcade.core.errors import UserError
 from qarcade.core.record import Floats, Record, Rows, copy_of_rows
@@ -19,8 +20,8 @@ from qarcade.core.settings import setting
 from qarcade.core.space import Space
 
 ONLINE, TARGET, GRADIENT, MEAN, SQUARE = range(5)
-MAX_BATCH, MAX_STATES = 1024, 1 << 16
-SPARE = MAX_BATCH  # the pass for single inputs
+MINIBATCH, SINGLE = range(2)
+MAX_STATES = 1 << 16
 NEVER = -1
 
 
@@ -61,15 +62,16 @@ class Memo(Record):
     valued_at: int  # the update for which `Network.values` holds
     future: float  # the target network's best value
     future_at: int
-    batch_at: int  # the update whose batch last held it, in the pass below
-    batch_pass: int
+    batch_at: int  # the update whose batch last held it, in the row below
+    batch_row: int
 
 
 class Network(NamedTuple):
     values: NDArray[np.float32]  # [state, action]
     inputs: NDArray[np.float32]  # [state, input]
     layers: Rows
-    passes: Rows
+    batches: Rows
+    drawn: NDArray[np.int64]  # the places in `replay` of the latest batch
     replay: Rows
     memos: Rows
     progress: Rows  # one record
@@ -83,16 +85,22 @@ class Network(NamedTuple):
         """The inputs and both hidden layers, for one state."""
         self.memos["valued_at"][state] = NEVER
         self.look_up(state)
-        return self.inputs[state], self.passes["h1"][SPARE].copy(), self.passes["h2"][SPARE].copy()
+        batch = self.batches[SINGLE]
+        return self.inputs[state], batch.h1[0].copy(), batch.h2[0].copy()
 
     def with_room(self) -> Self:
         return self
 
     def duplicate(self) -> Self:
-        parts = (self.layers, self.replay, self.memos, self.progress)
-        layers, replay, memos, progress = map(copy_of_rows, parts)
-        passes = Pass.many(len(self.passes))
-        return self._make((self.values.copy(), self.inputs, layers, passes, replay, memos, progress))
+        return self._replace(
+            values=self.values.copy(),
+            layers=copy_of_rows(self.layers),
+            batches=Batch.many(2),
+            drawn=self.drawn.copy(),
+            replay=copy_of_rows(self.replay),
+            memos=copy_of_rows(self.memos),
+            progress=copy_of_rows(self.progress),
+        )
 
     def is_sound(self) -> bool:
         weights = self.layers[:1].view(np.float32)
@@ -126,16 +134,29 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         layers[name][[ONLINE, TARGET], :rows] = drawn
     memos = Memo.many(space.state_count)
     memos["valued_at"] = memos["future_at"] = memos["batch_at"] = NEVER
-    values = np.zeros((space.state_count, actions), np.float32)
-    passes, replay = Pass.many(MAX_BATCH + 1), Experience.many(mind.replay)
-    return Network(values, encode(space), layers, passes, replay, memos, Progress.many(1))
+    return Network(
+        values=np.zeros((space.state_count, actions), np.float32),
+        inputs=encode(space),
+        layers=layers,
+        batches=Batch.many(2),
+        drawn=np.zeros(MAX_BATCH, np.int64),
+        replay=Experience.many(mind.replay),
+        memos=memos,
+        progress=Progress.many(1),
+    )
+
+
+@compiled
+def load_input(network: Network, state: int, batch: Batch, row: int) -> None:
+    for i in range(network.inputs.shape[1]):
+        batch.x[row, i] = network.inputs[state, i]
 
 
 @compiled_with(forceinline=False)
-def run_layers(network: Network, which: int, state: int, slot: int) -> None:
-    """Compiled once and shared, since `forward` is long."""
-    actions = network.values.shape[1]
-    forward(network.layers[which], network.inputs[state], actions, network.passes[slot])
+def run_one(network: Network, net: Layers, state: int) -> None:
+    batch, actions = network.batches[SINGLE], network.values.shape[1]
+    load_input(network, state, batch, 0)
+    forward(net, batch, 1, network.inputs.shape[1], actions)
 
 
 @compiled
@@ -143,9 +164,9 @@ def recall(network: Network, state: int) -> int:
     """Bring a state's row of `values` up to date."""
     memo, updates = network.memos[state], network.progress[0].updates
     if memo.valued_at != updates:
-        run_layers(network, ONLINE, state, SPARE)
+        run_one(network, network.layers[ONLINE], state)
         for a in range(network.values.shape[1]):
-            network.values[state, a] = network.passes[SPARE].q[a]
+            network.values[state, a] = network.batches[SINGLE].q[0, a]
         memo.valued_at = updates
     return state
 
@@ -154,8 +175,8 @@ def recall(network: Network, state: int) -> int:
 def best_target_value(network: Network, state: int) -> float:
     memo, copies = network.memos[state], network.progress[0].target_copies
     if memo.future_at != copies:
-        run_layers(network, TARGET, state, SPARE)
-        q = network.passes[SPARE].q
+        run_one(network, network.layers[TARGET], state)
+        q = network.batches[SINGLE].q[0]
         memo.future, memo.future_at = q[0], copies
         for a in range(1, network.values.shape[1]):
             memo.future = max(memo.future, q[a])

@@ -75,10 +75,11 @@ class Table(NamedTuple):
         return table
 
     def with_room(self) -> Self:
-        if not is_full(self):
-            return self
+        return self.with_more_states([]) if is_full(self) else self
+
+    def with_more_states(self, states: ArrayLike) -> Self:
         rows = self.filled
-        larger = self.with_states(self.states[rows])
+        larger = self.with_states(np.concatenate([self.states[rows], np.array(states, np.int64)]))
         larger.values[rows], larger.visits[rows] = self.values[rows], self.visits[rows]
         larger.notes[rows] = self.notes[rows]
         return larger

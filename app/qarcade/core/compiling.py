@@ -9,7 +9,6 @@ import inspect
 import os
 import shutil
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -19,7 +18,6 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from qarcade.core import paths
-from qarcade.core.errors import UserError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,7 +74,7 @@ class Kernel(Generic[P, T]):
         sources |= {paths.PACKAGE / "core", paths.PACKAGE / "games"}
         toolchain = [sys.version, _numba_version(), str(paths.PACKAGE)]
         fingerprint = _digest([*toolchain, *map(_source_digest, sorted(sources))])
-        return _cache_root() / f"{self.name}-{fingerprint}"
+        return paths.cache_folder() / f"{self.name}-{fingerprint}"
 
     @property
     def is_warm(self) -> bool:
@@ -144,17 +142,3 @@ def _is_sealed(folder: Path) -> bool:
         return (folder / "seal").read_bytes() == _cache_digest(folder).encode()
     except OSError:
         return False
-
-
-@cache
-def _cache_root() -> Path:
-    root = paths.compile_cache()
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError as error:
-        raise UserError(
-            f"cannot write compiled code to {root} ({error.strerror}): "
-            "set QARCADE_CACHE to a folder that you can write to"
-        ) from error
-    return root

@@ -3,3 +3,14 @@
 
 class UserError(ValueError):
     """A mistake that the user can mend. Its message is one line that names the cause."""
+
+
+def describe(error: BaseException) -> str:
+    """Any failure, as one line for a person."""
+    if isinstance(error, UserError):
+        text = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = f"unexpected {type(error).__name__}: {error}"
+    return " ".join(text.splitlines())

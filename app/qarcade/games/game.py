@@ -8,13 +8,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from qarcade.core.chance import Lucky, reseed
 from qarcade.core.compiling import compiled
 from qarcade.core.settings import Value
 from qarcade.core.space import Space
+from qarcade.games.model import Model
 
 WIN = 0  # every game lists its winning outcome first
 MAX_OUTCOMES = 6
@@ -75,8 +73,8 @@ class Senses:
     reset: Callable[[Any], None] | None = None
     step: Callable[[Any, int], Result] | None = None
     tied_to: tuple[str, ...] = ()  # settings that change what a state means
-    # For rows of digits: could the game ever be in that state?
-    possible: Callable[[NDArray[np.int64]], NDArray[np.bool_]] | None = None
+    ceilings: Callable[[Mapping[str, Value]], Mapping[str, Value]] | None = None  # of its facts
+    headerless: bool = False  # saved as a line for every state, with nothing but the values
 
     def describe(self, state: int) -> str:
         return self.words(self.space.read(state))
@@ -133,4 +131,5 @@ class Game:
     check: Callable[[Mapping[str, Value]], None] | None = None  # raises a UserError
     maps: Maps | None = None
     furnish: Callable[[Any], None] | None = None  # fills a new record with fixed data
+    model: Callable[[Any], Model] | None = None  # takes a newly reset world, and may use it up
     result_columns: Mapping[str, str] = field(default_factory=dict)  # its own name → common column

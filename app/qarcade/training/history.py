@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.core.compiling import compiled
-from qarcade.core.record import Ints, Record, Rows, array
+from qarcade.core.record import Ints, Record, Rows, array, copy_of_rows
 from qarcade.games.game import MAX_OUTCOMES, WIN, World
 
 BUCKETS = 2600  # enough for 10¹² games
@@ -82,6 +82,16 @@ class History(NamedTuple):
         if steps < self.moves.shape[1]:
             return self
         return self._replace(moves=np.pad(self.moves, ((0, 0), (0, steps))))
+
+    def with_tape(self, which: int, tape: Tape, score: float) -> "History":
+        history = self.with_room(len(tape.moves))
+        history.labels[which] = tape.seed, tape.age, len(tape.moves), score
+        history.moves[which, : len(tape.moves)] = tape.moves
+        return history
+
+    def duplicate(self) -> "History":
+        curve, labels = copy_of_rows(self.curve), copy_of_rows(self.labels)
+        return History(curve, GameRow.many(RECENT), labels, self.moves.copy())
 
     def tape(self, which: int) -> Tape | None:
         label = self.labels[which]

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import Agent, Brain
 from qarcade.agents.mind import UNDECIDED, Mind
+from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed, reseed
 from qarcade.core.errors import UserError
-from qarcade.core.record import Rows, configure, copy_of, copy_of_rows
+from qarcade.core.record import Rows, configure, copy_of
 from qarcade.core.settings import show
 from qarcade.games.game import GROWN_UP, Budget
 from qarcade.training.episode import Episode
@@ -50,7 +51,7 @@ class Player:
         self.world = setup.new_world()
         self.tally, self.history, self.last = Tally.new(), History.new(), LastStep.new()
         self.tally.first_seed = seeds_from
-        self._stride = 16  # the steps that fit in a slice, as last measured
+        self._stride = 256  # the steps that fit in a slice, as last measured
 
     @property
     def steps(self) -> int:
@@ -84,7 +85,7 @@ class Player:
         before, started = self.steps, time.perf_counter()
         self.advance(min(steps, self._stride), min(episodes, RECENT))
         rate = (self.steps - before) / max(time.perf_counter() - started, 1e-6)
-        self._stride = max(16, min(int(rate * SLICE_SECONDS), 4 * self._stride))
+        self._stride = max(16, min(int(rate * SLICE_SECONDS), 8 * self._stride))
 
     def spend(self, budget: Budget) -> Iterator[float]:
         """Play in slices, yielding the share of the budget used. Stop iterating to stop early."""
@@ -159,6 +160,24 @@ class Run(Player):
             mark = Mark(self.steps, self.episodes, ", ".join(notes))
             self.marks = [*self.marks[1 - MAX_MARKS :], mark]
 
+    def relaunched(self, agent: Agent, seed: int) -> "Run":
+        """The same values and counters, going on under another rule or seed. Uses up this run."""
+        old = self.setup.pinned()
+        if (agent, seed) == (old.agent, old.seed):
+            return self
+        bare = Setup.choose(old.game, old.preset.name, agent.name, seed=seed)
+        kept = {name: value for name, value in old.values.items() if name in bare.declared}
+        run = Run(bare.changed(kept, old.layout), self.brain)
+        if agent is not old.agent and isinstance(self.brain, Table):
+            notes = np.zeros((*self.brain.values.shape, len(agent.notes)))
+            run.brain = self.brain._replace(notes=notes)
+        seeds_from = run.tally.first_seed
+        run.tally, run.history, run.recent_from = self.tally, self.history, self.recent_from
+        run.tally.first_seed, run.mind.epsilon_now = seeds_from, self.mind.epsilon_now
+        note = agent.name if agent is not old.agent else f"seed {seed}"
+        run.marks, run.checks = [*self.marks, Mark(self.steps, self.episodes, note)], self.checks
+        return run
+
     def game_in_play(self) -> Tape | None:
         if self.world.over or self.world.steps == 0:
             return None
@@ -170,8 +189,7 @@ class Run(Player):
         episode = Episode(self.setup, tape.seed, tape.age)
         episode.follow(tape.moves)
         self.world, self.tally.state = episode.world, episode.state
-        self.history = self.history.with_room(len(tape.moves))
-        self.history.moves[PLAYING, : len(tape.moves)] = tape.moves
+        self.history = self.history.with_tape(PLAYING, tape, episode.world.score)
 
     def recent_games(self, since: int = 0) -> tuple[int, Rows]:
         """The games after the first `since`, as far back as is kept, and how many came before."""
@@ -180,12 +198,13 @@ class Run(Player):
         return first, self.history.recent.take(np.arange(start, start + self.episodes - first), mode="wrap")
 
     def duplicate(self) -> "Run":
-        """A copy that shares nothing, for saving or for going back to."""
+        """A copy that shares nothing. Like a saved run, it leaves the recent games behind."""
         twin = copy.copy(self)
         twin.brain = self.brain.duplicate()
         twin.world, twin.mind = copy_of(self.world), copy_of(self.mind)
         twin.tally, twin.last = copy_of(self.tally), copy_of(self.last)
-        twin.history = History._make([*map(copy_of_rows, self.history[:-1]), self.history.moves.copy()])
+        twin.history = self.history.duplicate()
+        twin.recent_from = self.episodes
         twin.marks, twin.checks = list(self.marks), list(self.checks)
         return twin
 

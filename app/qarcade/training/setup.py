@@ -10,10 +10,11 @@ from qarcade.agents.agent import Agent
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.core.chance import MAX_SEED, Stream, first_seed, reseed
 from qarcade.core.errors import UserError
-from qarcade.core.record import configure, settings_of
+from qarcade.core.record import configure, holder_of, settings_of
 from qarcade.core.settings import Setting, Value
 from qarcade.games import find_game
 from qarcade.games.game import Game, Preset, Senses, World
+from qarcade.training.mover import NO_MOVES, mover
 
 SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
 
@@ -86,6 +87,17 @@ class Setup:
             if check:
                 check(values)
         return replace(self, values=values, layout=layout)
+
+    def pinned(self) -> "Setup":
+        """The same setup with its random map written out, so that no other seed can change it."""
+        maps = self.game.maps
+        if maps is None or self.layout is not None:
+            return self
+        world = self.new_world()
+        if not maps.is_fixed(world):
+            return self
+        mover(self.game, self.senses)(holder_of(world), 0, 0, NO_MOVES, False)
+        return replace(self, layout=maps.read_back(world))
 
     def differences(self, other: "Setup") -> list[Setting]:
         """The settings that have another value in `other`."""

@@ -34,6 +34,7 @@ BYTE = Senses(
     Space(tuple(Fact(f"{what}_{side}") for what in ("apple", "blocked") for side in SIDES), MOVES),
     sense_byte,
     byte_in_words,
+    headerless=True,
 )
 
 

@@ -29,6 +29,7 @@ SCENT_RANGE = 2 * RING  # each new scent starts this much higher, so old ones ne
 
 class Surveyor(Snake):
     split_reward: float = reward(0, "What is added for cutting the free squares in two for long.")
+    turn_reward: float = reward(0, "What is added for turning.")
     practice_side: int = setting(12, "The side of the board that it practises on first.", 4, 64)
     practice_steps: int = setting(
         0,
@@ -81,13 +82,15 @@ def begin(snake: Surveyor, one_way: bool) -> None:
 @compiled
 def step(snake: Surveyor, move: int) -> Result:
     """The rules' step, followed by the survey."""
-    ahead = snake.head + OFFSET[rules.heading_after(snake, move)]
+    heading = rules.heading_after(snake, move)
+    ahead, turns = snake.head + OFFSET[heading], heading != snake.heading
     cut = is_open(snake, ahead) and splits(snake, ahead, 0)
     cut_for_long = cut and splits(snake, ahead, soon(snake))
     earned, terminated, truncated = rules.step(snake, move)
     if not terminated:
         take_stock(snake, snake.hunger == 0 or snake.length < 3, cut)
-    return earned + (snake.split_reward if cut_for_long else 0.0), terminated, truncated
+    earned += cut_for_long * snake.split_reward + turns * snake.turn_reward
+    return earned, terminated, truncated
 
 
 @compiled

@@ -2,6 +2,7 @@
 
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.trail import rules
+from qarcade.games.trail.model import model
 from qarcade.games.trail.senses import EVERYTHING, SUPPLIES
 
 PIONEER = Preset(
@@ -35,6 +36,7 @@ TRAIL = Game(
     outcomes=rules.OUTCOMES,
     score_name="miles",
     presets=(PIONEER, CLASSIC),
+    model=model,
     check=rules.check,
     result_columns={"survived_days": "steps", "distance": "score"},
 )

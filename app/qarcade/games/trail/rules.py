@@ -68,6 +68,35 @@ def reset(trail: Trail) -> None:
 
 @compiled
 def step(trail: Trail, move: int) -> Result:
+    least, most = roll_range(trail, move)
+    rolled, happens = least + below(trail, most - least + 1), uniform(trail) < odds(trail, move)
+    earned, terminated = live_day(trail, move, rolled, happens)
+    if not terminated and trail.steps + 1 >= trail.max_days:
+        trail.outcome = TIMEOUT
+        return earned, False, True
+    return earned, terminated, False
+
+
+@compiled
+def roll_range(trail: Trail, move: int) -> tuple[int, int]:
+    """The least and the most food or miles that a move can bring."""
+    if move == HUNT:
+        return trail.hunt_least, trail.hunt_most
+    return (trail.travel_least, trail.travel_most) if move == TRAVEL else (0, 0)
+
+
+@compiled
+def odds(trail: Trail, move: int) -> float:
+    """The chance that a rest heals, or that a hunt or a day's travel injures."""
+    if move == REST:
+        return trail.heal_chance
+    danger = DANGER[trail.difficulty] + DANGER_BY_THE_END[trail.difficulty] * progress(trail)
+    return min(float(danger * (trail.hunt_risk if move == HUNT else trail.travel_risk)), 1.0)
+
+
+@compiled
+def live_day(trail: Trail, move: int, rolled: int, happens: bool) -> tuple[float, bool]:
+    """One day, given its luck. Return the reward, and whether the journey has ended."""
     trail.went_hungry = trail.food <= 0
     if trail.went_hungry:
         trail.health -= 1
@@ -76,54 +105,34 @@ def step(trail: Trail, move: int) -> Result:
     starved = trail.health <= 0
 
     if move == REST:
-        trail.gained = int(trail.health < trail.full_health and uniform(trail) < trail.heal_chance)
-        trail.injured = False
+        trail.gained = int(happens and trail.health < trail.full_health)
         trail.health += trail.gained
     elif move == HUNT:
-        trail.gained = haul(trail, roll(trail, trail.hunt_least, trail.hunt_most))
-        trail.injured = uniform(trail) < trail.hunt_risk * danger(trail)
+        kept = 1 - GAME_LOST_BY_THE_END[trail.difficulty] * progress(trail)
+        trail.gained = int(rolled * kept + 0.5)
         trail.food += trail.gained
     else:
-        trail.gained = roll(trail, trail.travel_least, trail.travel_most)
-        trail.injured = uniform(trail) < trail.travel_risk * danger(trail)
-        trail.miles += trail.gained
+        trail.gained = rolled
+        trail.miles += rolled
+    trail.injured = happens and move != REST
     trail.health -= int(trail.injured)
     trail.score = trail.miles
 
-    days = trail.steps + 1
     earned = 0.0 if trail.pay_on_arrival else trail.day_reward
     died, arrived = trail.health <= 0, trail.miles >= trail.goal
     if died:
         earned += trail.death_reward * (1 - trail.progress_credit * progress(trail))
         trail.outcome = STARVED if starved else HUNTING_INJURY if move == HUNT else TRAVEL_INJURY
     if arrived:  # on the day of a death too: both rewards apply, and it is a win
-        earned += trail.arrival_reward + (trail.day_reward * days if trail.pay_on_arrival else 0.0)
+        earned += trail.arrival_reward
+        earned += trail.day_reward * (trail.steps + 1) if trail.pay_on_arrival else 0.0
         trail.outcome = ARRIVED
-    if died or arrived:
-        return earned, True, False
-    trail.outcome = TIMEOUT
-    return earned, False, days >= trail.max_days
-
-
-@compiled
-def roll(trail: Trail, least: int, most: int) -> int:
-    return least + below(trail, most - least + 1)
+    return earned, died or arrived
 
 
 @compiled
 def progress(trail: Trail) -> float:
     return min(trail.miles / trail.goal, 1.0)
-
-
-@compiled
-def danger(trail: Trail) -> float:
-    return float(DANGER[trail.difficulty] + DANGER_BY_THE_END[trail.difficulty] * progress(trail))
-
-
-@compiled
-def haul(trail: Trail, rolled: int) -> int:
-    """The food that a hunt brings home, this far along the trail."""
-    return int(rolled * (1 - GAME_LOST_BY_THE_END[trail.difficulty] * progress(trail)) + 0.5)
 
 
 def check(values: Mapping[str, Value]) -> None:

@@ -4,6 +4,7 @@ from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.treasure import island, rules, textbook
 from qarcade.games.treasure.maps import MAPS
+from qarcade.games.treasure.model import model
 from qarcade.games.treasure.senses import NEIGHBOURS, SQUARE
 from qarcade.games.treasure.tracking import BEARING, TRACKS
 
@@ -66,5 +67,6 @@ TREASURE = Game(
     outcomes=rules.OUTCOMES,
     score_name="score",
     presets=(MAPPER, CLASSIC, EXPLORER, COMPASS, textbook.CLIFF, textbook.DYNA_MAZE, textbook.FROZEN_LAKE),
+    model=model,
     maps=MAPS,
 )

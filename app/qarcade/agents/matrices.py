@@ -1,0 +1,66 @@
+"""Matrix arithmetic for the network's hidden layers.
+
+Most inputs are 0 and most ReLUs are silent. Skipping them beats a dense product at this size.
+"""
+
+import numpy as np
+
+from qarcade.core.compiling import compiled_with
+from qarcade.core.record import Floats, Ints
+
+HIDDEN = 120
+ZERO = np.float32(0)
+
+vectorised = compiled_with(fastmath=True)  # lets the compiler add in any order
+
+
+@compiled_with(fastmath=True, forceinline=False)
+def add_product(out: Floats, left: Floats, right: Floats, picked: Ints) -> None:
+    """out += left · right, where `right` is HIDDEN wide. `picked` is room to work in."""
+    for i in range(left.shape[0]):
+        row, factors, count = out[i], left[i], list_nonzero(left[i], picked)
+        for n in range(count // 4):  # four at once, to write the row a quarter as often
+            k1, k2, k3, k4 = picked[4 * n], picked[4 * n + 1], picked[4 * n + 2], picked[4 * n + 3]
+            f1, f2, f3, f4 = factors[k1], factors[k2], factors[k3], factors[k4]
+            r1, r2, r3, r4 = right[k1], right[k2], right[k3], right[k4]
+            for j in range(HIDDEN):
+                row[j] += f1 * r1[j] + f2 * r2[j] + f3 * r3[j] + f4 * r4[j]
+        for k in picked[count // 4 * 4 : count]:
+            add_scaled(row, factors[k], right[k])
+
+
+@vectorised
+def list_nonzero(numbers: Floats, picked: Ints) -> int:
+    count = np.uint64(0)
+    for k in range(len(numbers)):
+        picked[count] = k
+        count += np.uint64(numbers[k] != 0)
+    return int(np.int64(count))
+
+
+@vectorised
+def add_scaled(out: Floats, factor: np.float32, row: Floats) -> None:
+    for j in range(HIDDEN):
+        out[j] += factor * row[j]
+
+
+@vectorised
+def dot(left: Floats, right: Floats) -> np.float32:
+    total = ZERO
+    for j in range(HIDDEN):
+        total += left[j] * right[j]
+    return total
+
+
+@vectorised
+def fill_rows(out: Floats, row: Floats) -> None:
+    for i in range(len(out)):
+        for j in range(HIDDEN):
+            out[i, j] = row[j]
+
+
+@vectorised
+def relu(units: Floats) -> None:
+    for i in range(len(units)):
+        for j in range(HIDDEN):
+            units[i, j] = max(units[i, j], ZERO)

@@ -1,0 +1,72 @@
+"""The trail as probabilities, found by living each possible day with the real rules.
+
+A state is (miles to go, food, health). Miles never fall, so each mile is a block of its own.
+"""
+
+from collections.abc import Iterator
+
+from qarcade.core.compiling import Kernel, compiled
+from qarcade.core.errors import UserError
+from qarcade.core.record import Rows
+from qarcade.games.model import ENDED, Branch, Model, add_branch
+from qarcade.games.trail.rules import (
+    ARRIVED,
+    GAME_LOST_BY_THE_END,
+    MOVES,
+    Trail,
+    live_day,
+    odds,
+    roll_range,
+)
+
+FOOD_CAP, FOOD_CAP_WHEN_GAME_THINS = 300, 500
+MOVE_COUNT = len(MOVES)
+
+
+@compiled
+def state_of(trail: Trail, cap: int) -> int:
+    """No food and less than none lead to the same days, so they are one state."""
+    food = cap - min(max(trail.food, 0), cap)  # from full to empty, the order that settles fastest
+    return ((trail.goal - 1 - trail.miles) * (cap + 1) + food) * trail.full_health + trail.health - 1
+
+
+def list_branches(trail: Trail, miles: int, cap: int, branches: Rows) -> int:
+    count = source = 0
+    for food in range(cap, -1, -1):
+        for health in range(1, trail.full_health + 1):
+            for move in range(MOVE_COUNT):
+                trail.miles = miles
+                (least, most), chance = roll_range(trail, move), odds(trail, move)
+                for rolled in range(least, most + 1):
+                    for happens in (False, True):
+                        trail.miles, trail.food, trail.health = miles, food, health
+                        reward, ended = live_day(trail, move, rolled, happens)
+                        share = (chance if happens else 1 - chance) / (most - least + 1)
+                        target = ENDED if ended else state_of(trail, cap)
+                        won = ended and trail.outcome == ARRIVED
+                        count = add_branch(branches, count, source, share, target, reward, won)
+                source += 1
+    return count
+
+
+LIST_BRANCHES = Kernel(list_branches)
+
+
+def model(trail: Trail) -> Model:
+    if trail.pay_on_arrival:
+        raise UserError(
+            "no exact optimum: with pay_on_arrival the prize depends on all the days before"
+        )
+    if trail.day_reward > 0:
+        raise UserError("no exact optimum: with a positive day_reward it pays never to arrive")
+    cap = FOOD_CAP_WHEN_GAME_THINS if GAME_LOST_BY_THE_END[trail.difficulty] else FOOD_CAP
+    shape = (int(trail.goal), cap + 1, int(trail.full_health))
+    rolls = trail.hunt_most - trail.hunt_least + trail.travel_most - trail.travel_least + 3
+    branches = Branch.many(shape[1] * shape[2] * 2 * int(rolls) + 1)
+    start = int(state_of(trail, cap))
+
+    def blocks() -> Iterator[Rows]:
+        for miles in reversed(range(trail.goal)):
+            yield branches[: LIST_BRANCHES(trail, miles, cap, branches)]
+
+    return Model(shape, MOVE_COUNT, blocks(), {start: 1.0}, f"food above {cap} is not counted")

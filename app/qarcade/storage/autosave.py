@@ -1,0 +1,37 @@
+"""Autosaves have a folder of their own and a name for each run, so they replace nothing else."""
+
+import re
+import secrets
+import time
+from pathlib import Path
+
+from qarcade.storage import saves
+from qarcade.storage.catalog import Entry, entries_in
+from qarcade.storage.reading import naming
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
+
+FOLDER = "autosave"
+STAMP = r"-\d{8}-\d{6}-[0-9a-f]{4}"
+
+
+def new_path(saves_folder: Path, setup: Setup) -> Path:
+    stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    name = f"{saves.stem_for(setup)}-{setup.preset.name}-{stamp}{saves.suffix_for(setup)}"
+    return saves_folder / FOLDER / name
+
+
+def write(run: Run, path: Path) -> None:
+    with naming(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    saves.save(run, path, backup=False)
+    siblings = re.compile(re.escape(re.sub(STAMP, "", path.stem)) + STAMP + re.escape(path.suffix))
+    with naming(path.parent):
+        saves.prune(other for other in path.parent.iterdir() if siblings.fullmatch(other.name))
+
+
+def latest(saves_folder: Path) -> list[Entry]:
+    try:
+        return entries_in(saves_folder / FOLDER)
+    except OSError:
+        return []

@@ -1,0 +1,31 @@
+"""Turn arrays into CSV lines, a few thousand at a time so that other threads can run between."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CHUNK = 2000
+
+
+def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
+    """Whole numbers, numbers and our own words. A float32 is written so that it reads back exactly."""
+    line = ",".join({"i": "%d", "f": "%.12g"}.get(column.dtype.kind, "%s") for column in columns)
+    for start in range(0, len(columns[0]), CHUNK):
+        parts = [column[start : start + CHUNK] for column in columns]
+        cells = [(shortest(part) if part.dtype == np.float32 else part).tolist() for part in parts]
+        yield ((line + "\n") * len(parts[0]) % tuple(chain(*zip(*cells, strict=True)))).encode()
+
+
+def shortest(values: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Round each value to the fewest digits that still name the same float32."""
+    exact = values.astype(np.float64)
+    unit = 10.0 ** np.floor(np.log10(np.abs(exact), where=exact != 0, out=np.zeros_like(exact)))
+    result = exact
+    for decimals in (8, 7, 6, 5):
+        rounded = np.round(exact / unit, decimals) * unit
+        with np.errstate(over="ignore"):
+            result = np.where(rounded.astype(np.float32) == values, rounded, result)
+    return result

@@ -1,0 +1,36 @@
+"""What all readers share: a size limit, and errors that name the file."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from qarcade.core.errors import UserError
+
+MAX_FILE_BYTES = 500_000_000
+MAX_MAP_BYTES = 100_000
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any message that comes from inside."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror or error}") from error
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise UserError("this is not a file")
+    if size > limit:
+        raise UserError(f"the file has {size:,} bytes, and the limit is {limit:,}")
+    return path.read_bytes()
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    data = read_bytes(path, limit)
+    return data.decode(json.detect_encoding(data), "replace")

@@ -1,0 +1,112 @@
+"""Split a table's text into cells, however a spreadsheet or a script wrote it."""
+
+import csv
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarcade.agents.table import MAX_ROWS
+from qarcade.core.errors import UserError
+from qarcade.storage.csv_text import CHUNK
+
+MAX_LINE = 10_000
+HEAD = 100  # the rows that are searched for a header
+LARGEST = float(np.finfo(np.float32).max)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Sheet:
+    def __init__(self, text: str) -> None:
+        if "\0" in text[:MAX_LINE]:
+            raise UserError("this is not a text file: save the table as CSV")
+        if text.count("\n") > 2 * MAX_ROWS + HEAD:
+            raise UserError(f"the table has more than the limit of {MAX_ROWS:,} rows")
+        self.text = text
+        sample = [line for line in text[: HEAD * 200].splitlines() if any(map(str.isdigit, line))]
+        votes = Counter(next((mark for mark in "\t;|," if mark in line.strip()), " ") for line in sample)
+        self.separator = max(votes, key=votes.__getitem__, default=",")
+        self.head = [Row(*row) for row in islice(self.rows(), HEAD)]
+        if not self.head:
+            raise UserError("the file is empty")
+        self._decimal_marks: set[str] = set()
+
+    def rows(self, after_line: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """The rows that hold anything, without empty cells at their ends."""
+        reader = csv.reader(self._lines(), delimiter=self.separator, skipinitialspace=True)
+        try:
+            for cells in reader:
+                while cells and not cells[-1].strip():
+                    cells.pop()
+                if cells and reader.line_num > after_line:
+                    yield reader.line_num, cells
+        except csv.Error as error:
+            raise UserError(f"line {reader.line_num}: {error}") from error
+
+    def columns(
+        self, after_line: int, needed: int, width: int
+    ) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
+        """Chunks of line numbers, and the first `needed` columns on those lines."""
+        rows = self.rows(after_line)
+        while chunk := list(islice(rows, CHUNK)):
+            lines, cells = zip(*chunk, strict=True)
+            if min(map(len, cells)) < needed:
+                line, short = next(row for row in chunk if len(row[1]) < needed)
+                raise UserError(
+                    f"line {line}: only {len(short)} of {needed} cells; "
+                    "one is empty, or the file is cut off"
+                )
+            if max(map(len, cells)) > width:
+                line, long = next(row for row in chunk if len(row[1]) > width)
+                raise UserError(f"line {line}: {len(long)} cells, but the table has {width} columns")
+            yield lines, list(zip(*cells, strict=False))
+
+    def numbers(self, cells: Sequence[str], lines: Sequence[int], name: str) -> NDArray[np.float64]:
+        joined = "\0".join(cells)
+        self._decimal_marks |= {mark for mark in ".," if mark in joined}
+        if len(self._decimal_marks) > 1:
+            mark = "," if "," in joined else "."
+            at = next(i for i, cell in enumerate(cells) if mark in cell)
+            raise UserError(
+                f"line {lines[at]}: {cells[at]!r} is ambiguous, since the file has both points and "
+                "commas in its numbers; save it without thousands separators"
+            )
+        try:
+            values = np.array(list(map(float, cells)))
+        except ValueError:
+            values = np.array(list(map(as_number, cells)))
+        if not (sound := np.abs(values) <= LARGEST).all():
+            at = int(np.argmin(sound))
+            fault = f"is {cells[at].strip()[:40]!r}, not a number that a table can hold"
+            raise UserError(f"line {lines[at]}: {name} {fault if cells[at].strip() else 'is empty'}")
+        return values
+
+    def _lines(self) -> Iterator[str]:
+        start = 0
+        while start < len(self.text):  # a piece at a time, so that other threads can run between
+            end = self.text.find("\n", start + 100_000) + 1 or len(self.text)
+            lines = self.text[start:end].splitlines()
+            if max(map(len, lines)) > MAX_LINE:
+                raise UserError(f"a line is longer than the limit of {MAX_LINE:,} characters")
+            yield from map(str.strip, lines) if self.separator == " " else lines
+            start = end
+
+
+def as_number(cell: str) -> float:
+    """NaN if it is none."""
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
+
+
+def as_name(cell: str) -> str:
+    return "_".join(cell.strip("#'\" \t").lower().replace("-", " ").split())
