@@ -6,16 +6,18 @@ the senses, the agent and the settings that go together.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from qarcade.core.chance import Lucky, reseed
 from qarcade.core.compiling import compiled
-from qarcade.core.settings import Value
+from qarcade.core.errors import UserError
+from qarcade.core.settings import Setting, Value
 from qarcade.core.space import Space
 from qarcade.games.model import Model
 
 WIN = 0  # every game lists its winning outcome first
 MAX_OUTCOMES = 6
+MAX_BUDGET = 10**14
 GROWN_UP = 2**62  # the age given to games that are not training, which never get a practice board
 
 Result = tuple[float, bool, bool]  # reward, terminated (the rules ended it), truncated (time ran out)
@@ -82,11 +84,26 @@ class Senses:
 
 @dataclass(frozen=True)
 class Budget:
-    """Training stops at the first of these limits that is given."""
+    """How long to train: one of these."""
 
     steps: int | None = None
     episodes: int | None = None
     seconds: float | None = None
+
+    @classmethod
+    def given(cls, steps: object, episodes: object, seconds: object = None) -> "Budget | None":
+        """Check what a user asked for. None if nothing was."""
+        asked = {"steps": steps, "episodes": episodes, "seconds": seconds}
+        asked = {name: value for name, value in asked.items() if value is not None}
+        if len(asked) > 1:
+            raise UserError(f"give only one of {' and '.join(asked)}")
+        for name, value in asked.items():
+            limit = Setting(0.0 if name == "seconds" else 0, "", 0, MAX_BUDGET, name=name)
+            return cls(**{name: cast(Any, limit.parse(value))})
+        return None
+
+    def __str__(self) -> str:
+        return ", ".join(f"{value:,} {name}" for name, value in vars(self).items() if value)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qarcade.storage import saves
 from qarcade.storage.catalog import Entry, entries_in
-from qarcade.storage.reading import naming
+from qarcade.storage.reading import make_writable_folder, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 
@@ -22,8 +22,7 @@ def new_path(saves_folder: Path, setup: Setup) -> Path:
 
 
 def write(run: Run, path: Path) -> None:
-    with naming(path.parent):
-        path.parent.mkdir(parents=True, exist_ok=True)
+    make_writable_folder(path.parent)
     saves.save(run, path, backup=False)
     siblings = re.compile(re.escape(re.sub(STAMP, "", path.stem)) + STAMP + re.escape(path.suffix))
     with naming(path.parent):

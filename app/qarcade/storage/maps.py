@@ -1,5 +1,6 @@
 """Map files."""
 
+import os
 from pathlib import Path
 
 from qarcade.core.errors import UserError
@@ -15,6 +16,10 @@ def read_map(path: Path, game: Game) -> str:
         if game.maps is None:
             raise UserError(f"{game.name} is not played on a map")
         return game.maps.tidy(read_text(path.expanduser(), MAX_MAP_BYTES))
+
+
+def read_optional_map(file: str | os.PathLike[str] | None, game: Game) -> str | None:
+    return None if file is None else read_map(Path(file), game)
 
 
 def write_map(layout: str, path: Path) -> None:

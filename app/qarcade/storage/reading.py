@@ -1,6 +1,7 @@
-"""What all readers share: a size limit, and errors that name the file."""
+"""What all readers and writers share: a size limit, and errors that name the file."""
 
 import json
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,12 @@ def naming(path: Path) -> Iterator[None]:
         raise UserError(f"{path}: {error.strerror or error}") from error
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
+
+
+def make_writable_folder(folder: Path) -> None:
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -26,7 +26,6 @@ Arrays = dict[str, NDArray[Any]]
 
 def capture(run: Run) -> tuple[Facts, Arrays]:
     setup, curve = run.setup.pinned(), run.curve
-    recent = curve[-10:]
     facts: Facts = {
         "format": FORMAT,
         "game": setup.game.name,
@@ -39,7 +38,7 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
         "episodes": run.episodes,
         "epsilon": float(run.mind.epsilon_now),
         "best_score": float(run.tally.best_score),
-        "recent_score": float(recent["score"].sum() / max(recent["episodes"].sum(), 1)),
+        "recent_score": run.recent_score,
         "random_state": hex(run.mind.luck[0]),
         "next_action": int(run.mind.decided),
         "open_bucket": int(run.tally.bucket),

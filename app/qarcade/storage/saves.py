@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from qarcade.agents.network_brain import NETWORK
 from qarcade.core.errors import UserError
 from qarcade.storage import atomic, network_save, table_save
 from qarcade.storage.catalog import NETWORK_SUFFIX, TABLE_SUFFIX, entry_of, is_network
-from qarcade.storage.reading import naming
+from qarcade.storage.reading import make_writable_folder, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 
@@ -40,8 +39,7 @@ def destination(given: str | os.PathLike[str], setup: Setup) -> Path:
             path /= stem_for(setup) + suffix_for(setup)
         if is_network(path) != (setup.agent.storage is NETWORK) or path.suffix.lower() in (".json", ".map"):
             raise UserError(f"this agent is saved as a {suffix_for(setup)} file")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+    make_writable_folder(path.parent)
     return path
 
 

@@ -5,7 +5,9 @@ Each trial depends on its own setup alone, so the result does not depend on the 
 
 import os
 import threading
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent import futures
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
@@ -100,11 +102,13 @@ class Comparison:
         self.first = next(iter(setups.values()))
         self.budget = budget or self.first.preset.budget
         self.unit = "steps" if self.budget.steps else "episodes"
-        self.length = self.budget.steps or self.budget.episodes or 1
+        self.length = self.budget.steps or self.budget.episodes or 0
+        if self.length == 0:
+            raise UserError("a comparison needs at least one step or episode")
         self.logarithmic = self.length > 2000
         spread = np.geomspace if self.logarithmic else np.linspace
         self.grid = np.unique(spread(max(1, self.length // 1000), self.length, POINTS).round())
-        self._cancelled = threading.Event()
+        self._cancelled, self._started = threading.Event(), time.perf_counter()
         self._shares = dict.fromkeys(((v, n) for n in range(self.seeds) for v in setups), 0.0)
         pool = ThreadPoolExecutor(jobs or os.cpu_count(), "compare")
         self.trials: dict[tuple[Value, int], Future[Trial | None]] = {
@@ -135,12 +139,16 @@ class Comparison:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def wait(self) -> None:
+    def wait(self, on_progress: Callable[[float], object] = float) -> float:
+        """Return the seconds from the start until all was done."""
         try:
-            for trial in self.trials.values():
-                trial.result()
+            while futures.wait(self.trials.values(), 0.1, futures.FIRST_EXCEPTION).not_done:
+                on_progress(self.progress)
+                self._done()  # raises what any trial raised
+            self._done()
         finally:
             self.cancel()  # after Ctrl-C or a failure, the others must not go on
+        return time.perf_counter() - self._started
 
     def curves(self) -> dict[Value, Band]:
         return {value: band([each.scores for each in done]) for value, done in self._done().items()}

@@ -1,12 +1,16 @@
 """Judging an agent: frozen, greedy, and on games that it never trained on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from qarcade.agents.agent import Brain
 from qarcade.core.chance import Stream
+from qarcade.core.settings import Setting
 from qarcade.games.game import WIN, Budget
 from qarcade.training.run import FrozenPlayer, Player
-from qarcade.training.setup import Setup
+from qarcade.training.setup import SEED, Setup
+
+EPISODES = Setting(1, "Games in a test.", 1, 10**9, name="episodes")
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,15 @@ def summarise(player: Player) -> Evaluation:
     )
 
 
-def evaluate(setup: Setup, brain: Brain, episodes: int | None = None, seed: int = 0) -> Evaluation:
-    player = FrozenPlayer(setup, brain, Stream.EVALUATION, seed)
-    for _ in player.spend(Budget(episodes=episodes or setup.preset.test_episodes)):
-        pass  # slices leave room for Ctrl-C
+def evaluate(
+    setup: Setup,
+    brain: Brain,
+    episodes: object = None,
+    seed: int = 0,
+    on_progress: Callable[[float], object] = float,
+) -> Evaluation:
+    games = setup.preset.test_episodes if episodes is None else int(EPISODES.parse(episodes))
+    player = FrozenPlayer(setup, brain, Stream.EVALUATION, int(SEED.parse(seed)))
+    for share in player.spend(Budget(episodes=games)):
+        on_progress(share)
     return summarise(player)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qarcade.agents.agent import Agent, Brain
+from qarcade.agents.agent import Brain
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed, reseed
@@ -66,6 +66,12 @@ class Player:
         """The buckets that hold games."""
         buckets = self.history.curve[: self.tally.bucket + 1]
         return buckets if buckets["episodes"][-1] else buckets[:-1]
+
+    @property
+    def recent_score(self) -> float:
+        """The mean of about the last tenth of the games."""
+        recent = self.curve[-10:]
+        return float(recent["score"].sum() / max(recent["episodes"].sum(), 1))
 
     def advance(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
         """Play until either count has passed. A game that ends on the last step stays on show.
@@ -160,14 +166,16 @@ class Run(Player):
             mark = Mark(self.steps, self.episodes, ", ".join(notes))
             self.marks = [*self.marks[1 - MAX_MARKS :], mark]
 
-    def relaunched(self, agent: Agent, seed: int) -> "Run":
+    def relaunched(self, agent_name: str | None, seed: int | None) -> "Run":
         """The same values and counters, going on under another rule or seed. Uses up this run."""
-        old = self.setup.pinned()
+        old = self.setup
+        seed = old.seed if seed is None else seed
+        bare = Setup.choose(old.game, old.preset.name, agent_name or old.agent.name, seed=seed)
+        agent = bare.agent
         if (agent, seed) == (old.agent, old.seed):
             return self
-        bare = Setup.choose(old.game, old.preset.name, agent.name, seed=seed)
         kept = {name: value for name, value in old.values.items() if name in bare.declared}
-        run = Run(bare.changed(kept, old.layout), self.brain)
+        run = Run(bare.changed(kept, old.pinned().layout), self.brain)
         if agent is not old.agent and isinstance(self.brain, Table):
             notes = np.zeros((*self.brain.values.shape, len(agent.notes)))
             run.brain = self.brain._replace(notes=notes)

@@ -49,6 +49,11 @@ class Setup:
         return self.preset.senses
 
     @property
+    def title(self) -> str:
+        rule = "" if self.agent.name == self.preset.agent else f" with {self.agent.name}"
+        return f"{self.game.name} {self.preset.name}{rule}"
+
+    @property
     def world_kind(self) -> type[World]:
         return self.senses.world or self.game.world
 

@@ -1,0 +1,28 @@
+"""The command line. Each command imports what it needs when it runs, so `--help` is instant."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from qarcade.cli.commands import qarcade
+from qarcade.core.errors import UserError, describe
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Nothing here multiplies large matrices, and starting BLAS's threads takes a while.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):  # a console that lacks α must not stop the program
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    try:
+        qarcade.main(arguments, standalone_mode=False)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    except (click.ClickException, UserError, OSError) as error:
+        is_usage = isinstance(error, click.ClickException)
+        message = " ".join(error.format_message().split()) if is_usage else describe(error)
+        click.echo(f"error: {message}", err=True)
+        sys.exit(2)
