@@ -49,7 +49,9 @@ class Learner:
 
     def __repr__(self) -> str:
         setup = self._run.setup
-        return f"<{setup.agent.name} on {setup.game.name} {setup.preset.name}, {self.steps:,} steps>"
+        return (
+            f"<{setup.agent.name} on {setup.game.name} {setup.preset.name}, {self.steps:,} steps>"
+        )
 
     @property
     def steps(self) -> int:
@@ -69,7 +71,10 @@ class Learner:
         if not isinstance(table, Table):
             raise UserError("a network has no table")
         space, states = senses.space, listed_states(table, senses)
-        facts, rows = space.unpack(states) + [fact.low for fact in space.facts], table.rows_of(states)
+        facts, rows = (
+            space.unpack(states) + [fact.low for fact in space.facts],
+            table.rows_of(states),
+        )
         names = tuple(fact.name for fact in space.facts)
         return QTable(names, space.actions, facts, table.values[rows], table.visits[rows])
 
@@ -105,7 +110,12 @@ class Learner:
         return self
 
     def evaluate(
-        self, episodes: int | None = None, *, seed: int = 0, map: File | None = None, **settings: Value
+        self,
+        episodes: int | None = None,
+        *,
+        seed: int = 0,
+        map: File | None = None,
+        **settings: Value,
     ) -> Evaluation:
         """Play greedily and frozen. The map and the settings hold for this test only."""
         setup = self._run.setup
@@ -132,7 +142,9 @@ def train(
     **settings: Value,
 ) -> Learner:
     """Train a new agent. `steps=0` gives an untrained one."""
-    setup = Setup.choose(game, preset, agent, settings, read_optional_map(map, find_game(game)), seed)
+    setup = Setup.choose(
+        game, preset, agent, settings, read_optional_map(map, find_game(game)), seed
+    )
     return Learner(Run(setup)).train(steps=steps, episodes=episodes, seconds=seconds)
 
 
@@ -144,10 +156,17 @@ def load(path: File, *, game: str | None = None, preset: str | None = None) -> L
 
 
 def solve(
-    game: str, *, preset: str | None = None, seed: int = 0, map: File | None = None, **settings: Value
+    game: str,
+    *,
+    preset: str | None = None,
+    seed: int = 0,
+    map: File | None = None,
+    **settings: Value,
 ) -> solver.Solution:
     """The exact optimum, where there is one."""
-    return solver.solve(Setup.choose(game, preset, None, settings, read_optional_map(map, find_game(game)), seed))
+    return solver.solve(
+        Setup.choose(game, preset, None, settings, read_optional_map(map, find_game(game)), seed)
+    )
 
 
 def compare(
@@ -165,7 +184,9 @@ def compare(
     **settings: Value,
 ) -> Comparison:
     """Train each value over many seeds. The result has `rows()`, `curves()` and `grid`."""
-    setups = variants(game, vary, values, preset, agent, settings, read_optional_map(map, find_game(game)), seed)
+    setups = variants(
+        game, vary, values, preset, agent, settings, read_optional_map(map, find_game(game)), seed
+    )
     comparison = Comparison(vary, setups, seeds, Budget.given(steps, episodes))
     comparison.wait()
     return comparison

@@ -42,7 +42,9 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
         self._action_count = len(space.actions)
         self._is_discrete = space.state_count <= MAX_DISCRETE
         sizes, lows = np.array([[fact.size, fact.low] for fact in space.facts]).T
-        self._digits = list(zip(space.place_values.tolist(), sizes.tolist(), lows.tolist(), strict=True))
+        self._digits = list(
+            zip(space.place_values.tolist(), sizes.tolist(), lows.tolist(), strict=True)
+        )
         self.action_space = spaces.Discrete(self._action_count)
         if self._is_discrete:
             self.observation_space = spaces.Discrete(space.state_count)
@@ -78,7 +80,9 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
     def _observe(self, state: int) -> int | NDArray[np.int64]:
         if self._is_discrete:
             return state
-        return np.array([state // place % size + low for place, size, low in self._digits], np.int64)
+        return np.array(
+            [state // place % size + low for place, size, low in self._digits], np.int64
+        )
 
 
 for _name, _game in GAMES.items():

@@ -46,7 +46,9 @@ def updates_per_second(batch: int, rounds: int) -> float:
             )
             return (online, mean, square, t + 1), None
 
-        return jax.lax.scan(update, carry, jax.random.randint(key, (TARGET_EVERY, batch), 0, REPLAY))
+        return jax.lax.scan(
+            update, carry, jax.random.randint(key, (TARGET_EVERY, batch), 0, REPLAY)
+        )
 
     zeros = jax.tree.map(jnp.zeros_like, layers)
     start, plan = (layers, zeros, zeros, jnp.float32(1)), jax.random.split(next(keys), rounds)

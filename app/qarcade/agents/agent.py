@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from numpy.typing import ArrayLike
 
 from qarcade.agents.mind import Mind
-from qarcade.core.record import Floats
+from qarcade.core.record import Floats, Ints
 from qarcade.core.space import Space
 
 
@@ -30,6 +30,9 @@ class Brain(Protocol):
 
     def look_up(self, states: ArrayLike) -> Floats:
         """Each state's action values, along a new last axis. Changes nothing."""
+
+    def experience(self) -> tuple[Ints, Ints]:
+        """The states that it has met, and how often it has acted in each."""
 
     def with_room(self) -> Self:
         """This brain, or a larger copy if it is full."""

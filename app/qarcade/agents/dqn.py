@@ -8,6 +8,7 @@ from qarcade.agents.network import adam, backward, forward
 from qarcade.agents.network_brain import (
     GRADIENT,
     MEAN,
+    MINIBATCH,
     NETWORK,
     ONLINE,
     SQUARE,
@@ -15,9 +16,8 @@ from qarcade.agents.network_brain import (
     Network,
     NetworkMind,
     best_target_value,
-    recall,
     load_input,
-    MINIBATCH,
+    recall,
 )
 from qarcade.core.chance import below
 from qarcade.core.compiling import compiled

@@ -6,12 +6,31 @@ from qarcade.core.record import Floats
 from qarcade.core.settings import setting
 
 UNDECIDED = -1
-RATES = (0, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
+RATES = (
+    0,
+    0.0001,
+    0.0002,
+    0.0005,
+    0.001,
+    0.002,
+    0.005,
+    0.01,
+    0.02,
+    0.05,
+    0.1,
+    0.2,
+    0.3,
+    0.5,
+    0.7,
+    1,
+)
 COUNTS = (0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 
 
 class Mind(Lucky):
-    alpha: float = setting(0.1, "α: how far each step moves a value toward its target.", stops=RATES)
+    alpha: float = setting(
+        0.1, "α: how far each step moves a value toward its target.", stops=RATES
+    )
     gamma: float = setting(
         0.9,
         "γ: how much a reward still counts for each step that it lies ahead.",

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Agent, Storage
+from qarcade.agents.matrices import HIDDEN
 from qarcade.agents.mind import COUNTS, Mind
 from qarcade.agents.network import MAX_ACTIONS, MAX_BATCH, MAX_INPUTS, Batch, Layers, forward
-from qarcade.agents.matrices import HIDDEN
 from qarcade.core.compiling import Kernel, compiled, compiled_with
 from qarcade.core.errors import UserError
-from qarcade.core.record import Floats, Record, Rows, copy_of_rows
+from qarcade.core.record import Floats, Ints, Record, Rows, copy_of_rows
 from qarcade.core.settings import setting
 from qarcade.core.space import Space
 
@@ -88,6 +88,10 @@ class Network(NamedTuple):
         batch = self.batches[SINGLE]
         return self.inputs[state], batch.h1[0].copy(), batch.h2[0].copy()
 
+    def experience(self) -> tuple[Ints, Ints]:
+        remembered = self.replay["state"][: self.progress["remembered"][0]]
+        return np.unique(remembered, return_counts=True)
+
     def with_room(self) -> Self:
         return self
 
@@ -129,7 +133,11 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
             f"and {MAX_STATES:,} distinct states"
         )
     layers, random = Layers.many(5), np.random.default_rng(mind.luck[0])
-    for name, rows, fan_in in (("w1", inputs, inputs), ("w2", HIDDEN, HIDDEN), ("w3", actions, HIDDEN)):
+    for name, rows, fan_in in (
+        ("w1", inputs, inputs),
+        ("w2", HIDDEN, HIDDEN),
+        ("w3", actions, HIDDEN),
+    ):
         drawn = random.uniform(-1, 1, (rows, HIDDEN)) / np.sqrt(fan_in)
         layers[name][[ONLINE, TARGET], :rows] = drawn
     memos = Memo.many(space.state_count)

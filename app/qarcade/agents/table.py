@@ -10,7 +10,7 @@ from qarcade.agents.mind import COUNTS, Mind
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
-from qarcade.core.record import Floats
+from qarcade.core.record import Floats, Ints
 from qarcade.core.settings import REWARD_LIMIT, setting
 from qarcade.core.space import Space
 
@@ -55,6 +55,9 @@ class Table(NamedTuple):
     def look_up(self, states: ArrayLike) -> Floats:
         return np.take(self.values, self.rows_of(states), axis=0)
 
+    def experience(self) -> tuple[Ints, Ints]:
+        return self.states[self.filled], self.visits[self.filled].sum(axis=1)
+
     def with_states(self, states: ArrayLike) -> Self:
         """A table like this one, with a blank row for each of these distinct states, in order."""
         states = np.array(states, np.int64)
@@ -86,9 +89,13 @@ class Table(NamedTuple):
 
     def duplicate(self) -> Self:
         rows = min(int(self.used[0]) + 3, len(self.states))  # spare rows are not worth copying
-        by_row = (part[:rows].copy() for part in (self.values, self.visits, self.notes, self.states))
+        by_row = (
+            part[:rows].copy() for part in (self.values, self.visits, self.notes, self.states)
+        )
         values, visits, notes, states = by_row
-        return self._make((values, visits, notes, states, self.slots.copy(), self.used.copy(), self.hashed))
+        return self._make(
+            (values, visits, notes, states, self.slots.copy(), self.used.copy(), self.hashed)
+        )
 
     def is_sound(self) -> bool:
         return bool(np.isfinite(self.values[self.filled]).all())

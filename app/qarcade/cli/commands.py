@@ -108,10 +108,14 @@ def solve(**given: Any) -> None:
 @qarcade.command()
 @options("game")
 @click.option("--vary", required=True, metavar="KEY=A,B,C", help="A setting, agent or preset.")
-@click.option("--seeds", type=int, default=10, metavar="N", help="Runs for each value. Default: 10.")
+@click.option(
+    "--seeds", type=int, default=10, metavar="N", help="Runs for each value. Default: 10."
+)
 @options("steps episodes")
 @click.option("--out", type=FILE, metavar="DIR", help="Write CSV, PNG and SVG files here.")
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Cores to use. Default: all.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Cores to use. Default: all."
+)
 @options(f"{WORLD} json")
 def compare(**given: Any) -> None:
     """Vary one thing over many seeds."""

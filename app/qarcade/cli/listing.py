@@ -14,12 +14,19 @@ from qarcade.training.setup import Setup, agents_for
 
 
 def list_choices(
-    game: str | None, preset: str | None, agent: str | None, saves_folder: Path | None, as_json: bool
+    game: str | None,
+    preset: str | None,
+    agent: str | None,
+    saves_folder: Path | None,
+    as_json: bool,
 ) -> None:
     if game is None and (preset or agent):
         raise UserError("name the game too, as in: list snake --preset space")
     setups = [Setup.choose(name, preset, agent) for name in ([game] if game else GAMES)]
-    facts: dict[str, Any] = {"games": {}, "agents": {name: each.summary for name, each in AGENTS.items()}}
+    facts: dict[str, Any] = {
+        "games": {},
+        "agents": {name: each.summary for name, each in AGENTS.items()},
+    }
     lines = ["Agents (--agent):", aligned(list(facts["agents"].items()), "  ")]
     for setup in setups:
         presets = setup.game.presets
@@ -28,7 +35,11 @@ def list_choices(
             settings |= {k: v for k, v in settings_of(other.mind).items() if k not in settings}
         facts["games"][setup.game.name] = {
             "presets": {
-                each.name: {"summary": each.summary, "agent": each.agent, "budget": asdict(each.budget)}
+                each.name: {
+                    "summary": each.summary,
+                    "agent": each.agent,
+                    "budget": asdict(each.budget),
+                }
                 for each in presets
             },
             "settings": {
@@ -43,7 +54,11 @@ def list_choices(
             f"  Settings (--set), with the defaults of {setup.preset.name}:",
             aligned(
                 [
-                    (name, show(item.default), item.meaning + (f" ({item.allowed})" if game else ""))
+                    (
+                        name,
+                        show(item.default),
+                        item.meaning + (f" ({item.allowed})" if game else ""),
+                    )
                     for name, item in settings.items()
                 ],
                 "    ",

@@ -40,10 +40,14 @@ class Request:
                 raise UserError("those options need a game, as in: watch snake --preset space")
             game = find_game(self.game)
             layout = read_optional_map(self.map_file, game)
-            return Run(Setup.choose(game, self.preset, self.agent, self.settings, layout, self.seed or 0))
+            return Run(
+                Setup.choose(game, self.preset, self.agent, self.settings, layout, self.seed or 0)
+            )
         run, notes = saves.load(self.load, self.game and find_game(self.game).name, self.preset)
         run = run.relaunched(self.agent, self.seed)
-        run.change(run.setup.changed(self.settings, read_optional_map(self.map_file, run.setup.game)))
+        run.change(
+            run.setup.changed(self.settings, read_optional_map(self.map_file, run.setup.game))
+        )
         for note in notes:
             click.echo(f"note: {note}", err=True)
         return run

@@ -14,6 +14,7 @@ from qarcade.core.errors import UserError
 from qarcade.games.game import Budget
 from qarcade.storage import autosave, saves
 from qarcade.storage.results import ResultsFile
+from qarcade.training.history import recent_score
 from qarcade.training.run import Run
 
 
@@ -59,7 +60,7 @@ def train(
     lines = [
         f"{'Stopped' if stopped.is_set() else 'Trained'} {setup.title}: {steps_done:,} steps and "
         f"{episodes_done:,} games in {took:.2f} s ({steps_done / max(took, 1e-9):,.0f} steps/s).",
-        f"Mean {setup.game.score_name} lately {run.recent_score:,.1f}, "
+        f"Mean {setup.game.score_name} lately {recent_score(run.curve):,.1f}, "
         f"best {run.tally.best_score:,.6g}." * (run.episodes > 0),
         f"{'Saved' if save else 'Autosaved'} to {file}",
         f"Results are in {log.path}" if log else "",

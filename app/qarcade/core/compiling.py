@@ -11,7 +11,9 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -29,6 +31,20 @@ STALE_SECONDS = 7 * 24 * 3600
 
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 _one_at_a_time = threading.RLock()
+_cached_only = ContextVar("cached_only", default=False)
+
+
+class NotCompiledError(Exception):
+    """A kernel would have had to be compiled inside `cached_only`."""
+
+
+@contextmanager
+def cached_only() -> Iterator[None]:
+    token = _cached_only.set(True)
+    try:
+        yield
+    finally:
+        _cached_only.reset(token)
 
 
 def compiled_with(**options: Any) -> Callable[[F], F]:
@@ -76,11 +92,6 @@ class Kernel(Generic[P, T]):
         fingerprint = _digest([*toolchain, *map(_source_digest, sorted(sources))])
         return paths.cache_folder() / f"{self.name}-{fingerprint}"
 
-    @property
-    def is_warm(self) -> bool:
-        """Whether calling it would need no compiling."""
-        return self._machine_code is not None or _is_sealed(self.folder)
-
     def prepare(self, *args: P.args, **kwargs: P.kwargs) -> None:
         """Load or compile the machine code for arguments like these."""
         import numba
@@ -96,6 +107,8 @@ class Kernel(Generic[P, T]):
                 function, options = _unregistered.pop()
                 register_jitable(**options)(function)
             self._function.__qualname__ = self.name
+            if _cached_only.get() and not _is_sealed(self.folder):
+                raise NotCompiledError(self.name)
             with FileLock(self.folder.with_name(f"{self.name}.lock")):
                 if not _is_sealed(self.folder):  # new, cut short or damaged: build it again
                     self._clear()

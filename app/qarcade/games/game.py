@@ -20,7 +20,9 @@ MAX_OUTCOMES = 6
 MAX_BUDGET = 10**14
 GROWN_UP = 2**62  # the age given to games that are not training, which never get a practice board
 
-Result = tuple[float, bool, bool]  # reward, terminated (the rules ended it), truncated (time ran out)
+Result = tuple[
+    float, bool, bool
+]  # reward, terminated (the rules ended it), truncated (time ran out)
 
 
 class World(Lucky):
@@ -74,6 +76,9 @@ class Senses:
     world: type[World] | None = None
     reset: Callable[[Any], None] | None = None
     step: Callable[[Any, int], Result] | None = None
+    aside: Callable[[Any], str] = lambda world: (
+        ""
+    )  # anything unusual about this game, for the window
     tied_to: tuple[str, ...] = ()  # settings that change what a state means
     ceilings: Callable[[Mapping[str, Value]], Mapping[str, Value]] | None = None  # of its facts
     headerless: bool = False  # saved as a line for every state, with nothing but the values

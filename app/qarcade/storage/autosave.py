@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from qarcade.storage import saves
-from qarcade.storage.catalog import Entry, entries_in
 from qarcade.storage.reading import make_writable_folder, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -27,10 +26,3 @@ def write(run: Run, path: Path) -> None:
     siblings = re.compile(re.escape(re.sub(STAMP, "", path.stem)) + STAMP + re.escape(path.suffix))
     with naming(path.parent):
         saves.prune(other for other in path.parent.iterdir() if siblings.fullmatch(other.name))
-
-
-def latest(saves_folder: Path) -> list[Entry]:
-    try:
-        return entries_in(saves_folder / FOLDER)
-    except OSError:
-        return []

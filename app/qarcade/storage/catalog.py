@@ -40,7 +40,13 @@ def entry_of(path: Path) -> Entry | None:
 def _entry(path: Path, modified: float, size: int) -> Entry:
     try:
         side = table_save.find_side(path)
-        facts = table_save.read_facts(side) if side else network_save.read_facts(path) if is_network(path) else {}
+        facts = (
+            table_save.read_facts(side)
+            if side
+            else network_save.read_facts(path)
+            if is_network(path)
+            else {}
+        )
         game, preset = run_state.entry(facts, "game", str), run_state.entry(facts, "preset", str)
         steps, score = run_state.whole(facts, "steps"), run_state.number(facts, "recent_score")
     except (UserError, OSError):  # loading it will say what is wrong
@@ -55,6 +61,17 @@ def entries_in(folder: Path, suffixes: tuple[str, ...] = AGENT_SUFFIXES) -> list
     return sorted(filter(None, map(entry_of, paths)), key=lambda entry: -entry.modified)
 
 
+def entries_if_any(folder: Path) -> list[Entry]:
+    try:
+        return entries_in(folder)
+    except OSError:
+        return []
+
+
 def champions_of(game: str) -> dict[str, Path]:
     """The shipped agents, by preset."""
-    return {path.stem.removeprefix(f"{game}-"): path for path in sorted(CHAMPIONS.glob(f"{game}-*")) if path.suffix in AGENT_SUFFIXES}
+    return {
+        path.stem.removeprefix(f"{game}-"): path
+        for path in sorted(CHAMPIONS.glob(f"{game}-*"))
+        if path.suffix in AGENT_SUFFIXES
+    }

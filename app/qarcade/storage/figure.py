@@ -17,7 +17,9 @@ def draw(comparison: Comparison) -> Figure:
         colour, label = COLOURS[i % len(COLOURS)], comparison.label(row.value)
         training.plot(comparison.grid, band.mean, DASHES[i % 4], color=colour, label=label)
         training.fill_between(comparison.grid, band.low, band.high, color=colour, alpha=0.2, lw=0)
-        frozen.errorbar(i, row.mean_score, row.ci_high - row.mean_score, fmt="o", color=colour, capsize=4)
+        frozen.errorbar(
+            i, row.mean_score, row.ci_high - row.mean_score, fmt="o", color=colour, capsize=4
+        )
     seeds = min(row.seeds for row in rows)
     figure.suptitle(f"{comparison.title} (mean of {seeds} seeds, with 95% intervals)")
     training.set(title="While training", xlabel=comparison.unit, ylabel=f"mean {score}")

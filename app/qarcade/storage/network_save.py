@@ -22,7 +22,9 @@ def write(run: Run) -> bytes:
     facts, arrays = run_state.capture(run)
     progress = network.progress[0]
     facts |= {name: int(progress[name]) for name in COUNTERS} | {"loss": float(progress.loss)}
-    arrays |= _weights(network) | run_state.columns_of("replay", network.replay[: progress.remembered])
+    arrays |= _weights(network) | run_state.columns_of(
+        "replay", network.replay[: progress.remembered]
+    )
     return run_state.pack({"run": np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays})
 
 
@@ -45,7 +47,11 @@ def read(path: Path) -> Run:
         for name in COUNTERS:
             progress[name] = run_state.whole(facts, name)
         progress.loss = run_state.number(facts, "loss")
-        limits = {"state": space.state_count, "state_next": space.state_count, "action": len(space.actions)}
+        limits = {
+            "state": space.state_count,
+            "state_next": space.state_count,
+            "action": len(space.actions),
+        }
         kept = run_state.fill_columns(network.replay, "replay", arrays, limits)
         if kept != min(progress.remembered, len(network.replay)):
             raise UserError("its replay memory does not match its count of remembered steps")
@@ -68,6 +74,13 @@ def _weights(network: Network) -> Arrays:
     views = {}
     for name, at in SETS.items():
         net = network.layers[at]
-        plain = (net.w1[:inputs], net.b1[0], net.w2, net.b2[0], net.w3[:actions].T, net.b3[0, :actions])
+        plain = (
+            net.w1[:inputs],
+            net.b1[0],
+            net.w2,
+            net.b2[0],
+            net.w3[:actions].T,
+            net.b3[0, :actions],
+        )
         views |= {f"{name}_{part}": view for part, view in zip(net.dtype.names, plain, strict=True)}
     return views

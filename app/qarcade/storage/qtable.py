@@ -67,7 +67,13 @@ def read_table(sheet: Sheet, senses: Senses) -> Contents:
         names = ", ".join([*(fact.name for fact in space.facts), *space.actions])
         raise UserError(f"line {sheet.head[0].line}: no header with the columns {names}")
     places = Space(tuple(fact for _, fact in layout.facts), ())
-    parts = [Contents(np.zeros(0, np.int64), np.zeros((0, len(space.actions)), np.float32), np.zeros(0, np.int64))]
+    parts = [
+        Contents(
+            np.zeros(0, np.int64),
+            np.zeros((0, len(space.actions)), np.float32),
+            np.zeros(0, np.int64),
+        )
+    ]
     count = 0
     needed = 1 + max(*layout.actions, *(at for at, _ in layout.facts), 0)
     for lines, columns in sheet.columns(layout.header_line, needed, layout.width):

@@ -70,7 +70,9 @@ def _table_lines(comparison: Comparison) -> Iterator[bytes]:
     names = ["seeds", "mean_training_return", "mean_score", "ci_low", "ci_high", "win_rate"]
     yield ",".join([comparison.key, *names]).encode() + b"\n"
     values = np.array([show(row.value) for row in rows])
-    yield from csv_chunks([values, *(np.array([getattr(row, name) for row in rows]) for name in names)])
+    yield from csv_chunks(
+        [values, *(np.array([getattr(row, name) for row in rows]) for name in names)]
+    )
 
 
 def _curve_lines(comparison: Comparison) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from qarcade.agents.mind import UNDECIDED
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
-from qarcade.training.history import BEST, BUCKETS, LAST_LOSS, Tape
+from qarcade.training.history import BEST, BUCKETS, LAST_LOSS, Tape, recent_score
 from qarcade.training.run import MAX_MARKS, Check, Mark, Run
 from qarcade.training.setup import Setup
 
@@ -38,15 +38,21 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
         "episodes": run.episodes,
         "epsilon": float(run.mind.epsilon_now),
         "best_score": float(run.tally.best_score),
-        "recent_score": run.recent_score,
+        "recent_score": recent_score(curve),
         "random_state": hex(run.mind.luck[0]),
         "next_action": int(run.mind.decided),
         "open_bucket": int(run.tally.bucket),
         "marks": run.marks,
     }
     arrays = {**columns_of("curve", curve), "checks": np.array(run.checks, float).reshape(-1, 5)}
-    games = {name: (run.history.tape(at), run.history.labels[at].score) for name, at in KEPT_GAMES.items()}
-    for name, (tape, score) in {**games, "game_in_play": (run.game_in_play(), run.world.score)}.items():
+    games = {
+        name: (run.history.tape(at), run.history.labels[at].score)
+        for name, at in KEPT_GAMES.items()
+    }
+    for name, (tape, score) in {
+        **games,
+        "game_in_play": (run.game_in_play(), run.world.score),
+    }.items():
         if tape:
             facts[name] = {"seed": str(tape.seed), "age": tape.age, "score": float(score)}
             arrays[name] = tape.moves
@@ -78,13 +84,18 @@ def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
     mind.luck[0] = big_number(facts, "random_state", 2**64)
 
     count = fill_columns(history.curve, "curve", arrays)
-    if history.curve["episodes"].sum() != run.episodes or (history.curve["episodes"][:count] < 1).any():
+    if (
+        history.curve["episodes"].sum() != run.episodes
+        or (history.curve["episodes"][:count] < 1).any()
+    ):
         raise UserError("its learning curve does not match its count of episodes")
     checks = array(arrays, "checks", np.float64, (None, 5)).tolist()
     run.checks = [Check(int(step), int(episode), *rest) for step, episode, *rest in checks]
     try:
         marks = entry(facts, "marks", list)[-MAX_MARKS:]
-        run.marks = [Mark(int(step), int(episode), str(text)[:200]) for step, episode, text in marks]
+        run.marks = [
+            Mark(int(step), int(episode), str(text)[:200]) for step, episode, text in marks
+        ]
     except (TypeError, ValueError, OverflowError) as error:
         raise UserError("its 'marks' are damaged") from error
 

@@ -37,7 +37,10 @@ def destination(given: str | os.PathLike[str], setup: Setup) -> Path:
         is_folder = not path.suffix or os.fspath(given).endswith(("/", os.sep))
         if path.is_dir() or (is_folder and not path.exists()):
             path /= stem_for(setup) + suffix_for(setup)
-        if is_network(path) != (setup.agent.storage is NETWORK) or path.suffix.lower() in (".json", ".map"):
+        if is_network(path) != (setup.agent.storage is NETWORK) or path.suffix.lower() in (
+            ".json",
+            ".map",
+        ):
             raise UserError(f"this agent is saved as a {suffix_for(setup)} file")
     make_writable_folder(path.parent)
     return path
@@ -49,7 +52,9 @@ def save(run: Run, path: Path, backup: bool = True) -> None:
         if not run.brain.is_sound():
             raise UserError("not saved, because the values have diverged: try a smaller α or γ")
         path = path.resolve()  # write through a link, not over it
-        main, side = ([network_save.write(run)], None) if is_network(path) else table_save.write(run)
+        main, side = (
+            ([network_save.write(run)], None) if is_network(path) else table_save.write(run)
+        )
         with atomic.locked(path):
             atomic.replace(path, main, side, lambda: backup and back_up(path))
             if backup:
@@ -64,7 +69,11 @@ def load(path: Path, game: str | None = None, preset: str | None = None) -> Load
         if path.suffix.lower() == ".json" and path.with_suffix("").is_file():
             path = path.with_suffix("")  # the side file stands for its table
     with atomic.locked(path):
-        run, notes = (network_save.read(path), []) if is_network(path) else table_save.read(path, game, preset)
+        run, notes = (
+            (network_save.read(path), [])
+            if is_network(path)
+            else table_save.read(path, game, preset)
+        )
     found = run.setup
     if game and game.lower() != found.game.name.lower():
         raise UserError(f"{path}: this is an agent for {found.game.name}, not for {game}")

@@ -32,7 +32,9 @@ class Sheet:
             raise UserError(f"the table has more than the limit of {MAX_ROWS:,} rows")
         self.text = text
         sample = [line for line in text[: HEAD * 200].splitlines() if any(map(str.isdigit, line))]
-        votes = Counter(next((mark for mark in "\t;|," if mark in line.strip()), " ") for line in sample)
+        votes = Counter(
+            next((mark for mark in "\t;|," if mark in line.strip()), " ") for line in sample
+        )
         self.separator = max(votes, key=votes.__getitem__, default=",")
         self.head = [Row(*row) for row in islice(self.rows(), HEAD)]
         if not self.head:
@@ -66,7 +68,9 @@ class Sheet:
                 )
             if max(map(len, cells)) > width:
                 line, long = next(row for row in chunk if len(row[1]) > width)
-                raise UserError(f"line {line}: {len(long)} cells, but the table has {width} columns")
+                raise UserError(
+                    f"line {line}: {len(long)} cells, but the table has {width} columns"
+                )
             yield lines, list(zip(*cells, strict=False))
 
     def numbers(self, cells: Sequence[str], lines: Sequence[int], name: str) -> NDArray[np.float64]:
@@ -86,7 +90,9 @@ class Sheet:
         if not (sound := np.abs(values) <= LARGEST).all():
             at = int(np.argmin(sound))
             fault = f"is {cells[at].strip()[:40]!r}, not a number that a table can hold"
-            raise UserError(f"line {lines[at]}: {name} {fault if cells[at].strip() else 'is empty'}")
+            raise UserError(
+                f"line {lines[at]}: {name} {fault if cells[at].strip() else 'is empty'}"
+            )
         return values
 
     def _lines(self) -> Iterator[str]:

@@ -37,7 +37,11 @@ def write(run: Run) -> tuple[Iterator[bytes], Iterator[bytes]]:
     def side() -> Iterator[bytes]:
         facts, arrays = run_state.capture(run)
         rows = table.filled
-        arrays |= {"states": table.states[rows], "visits": table.visits[rows], "notes": table.notes[rows]}
+        arrays |= {
+            "states": table.states[rows],
+            "visits": table.visits[rows],
+            "notes": table.notes[rows],
+        }
         facts |= {"values_digest": _digest(table), "last_line": tail.decode().splitlines()[-1]}
         yield json.dumps(facts, indent=1).removesuffix("\n}").encode() + b',\n "arrays": "'
         yield base64.b64encode(run_state.pack(arrays))
@@ -147,9 +151,15 @@ def _merged(saved: Table, contents: Contents, setup: Setup, check_ceilings: bool
     if senses.headerless:  # it lists every state, met or not
         is_new &= (contents.values != saved.values[BLANK]).any(axis=1)
     if check_ceilings and senses.ceilings:
-        digits, ceilings = senses.space.unpack(contents.states[is_new]), senses.ceilings(setup.values)
+        digits, ceilings = (
+            senses.space.unpack(contents.states[is_new]),
+            senses.ceilings(setup.values),
+        )
         for fact, column in zip(senses.space.facts, digits.T, strict=True):
-            if fact.name in ceilings and (over := column + fact.low > int(ceilings[fact.name])).any():
+            if (
+                fact.name in ceilings
+                and (over := column + fact.low > int(ceilings[fact.name])).any()
+            ):
                 line, most = contents.lines[is_new][over][0], ceilings[fact.name]
                 raise UserError(f"line {line}: impossible state, as {fact.name} is at most {most}")
     table = saved.with_more_states(contents.states[is_new]) if is_new.any() else saved

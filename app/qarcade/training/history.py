@@ -99,6 +99,11 @@ class History(NamedTuple):
         return Tape(int(label.seed), int(label.age), moves) if len(moves) else None
 
 
+def recent_score(curve: Rows) -> float:
+    """The mean of about the last tenth of the games."""
+    return float(curve["score"][-10:].sum() / max(curve["episodes"][-10:].sum(), 1))
+
+
 @compiled
 def record_game(history: History, tally: Tally, world: World, epsilon: float) -> None:
     row = history.recent[tally.episodes & (RECENT - 1)]

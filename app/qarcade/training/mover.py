@@ -1,4 +1,4 @@
-"""The compiled way to make given moves, with no agent choosing them."""
+"""Compiled ways to work a world from outside, with no agent choosing."""
 
 from functools import cache
 
@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.core.compiling import Kernel
-from qarcade.core.record import Rows, dtype_of
-from qarcade.games.game import Game, Senses, start_clock, tick_clock
+from qarcade.core.record import Ints, Rows, copy_of_rows, dtype_of, holder_of
+from qarcade.games.game import Game, Senses, World, start_clock, tick_clock
 
 Report = tuple[int, float, bool, bool]  # state, reward, terminated, truncated
 NO_MOVES = np.zeros(0, np.uint8)
@@ -19,7 +19,9 @@ def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint
     reset, step = senses.reset or game.reset, senses.step or game.step
     sense, to_move = senses.sense, senses.to_move
 
-    def play(worlds: Rows, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool) -> Report:
+    def play(
+        worlds: Rows, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool
+    ) -> Report:
         world = worlds[0]  # numba takes an array much faster than a lone record
         reward, terminated, truncated = 0.0, False, False
         if seed != GO_ON:
@@ -36,3 +38,26 @@ def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint
     return Kernel(play, (reset, step, sense, to_move), str(dtype_of(senses.world or game.world)))
 
 
+@cache
+def prober(senses: Senses) -> Kernel[[Rows, Ints, Ints, Ints, Ints], None]:
+    sense = senses.sense
+
+    def probe(worlds: Rows, numbers: Ints, fields: Ints, cases: Ints, states: Ints) -> None:
+        for case in range(len(states)):
+            for i, field in enumerate(fields):
+                numbers[field] = cases[i, case]
+            states[case] = sense(worlds[0])
+
+    return Kernel(probe, (sense,), senses.name)
+
+
+def states_if(senses: Senses, world: World, **fields: Ints) -> Ints:
+    """The states that would be sensed if some whole-number fields had each of these values."""
+    worlds = copy_of_rows(holder_of(world))
+    layout, cases = worlds.dtype.fields or {}, np.array([*fields.values()], np.int64)
+    places = np.array([layout[name][1] // 8 for name in fields], np.int64)
+    states = np.zeros(cases[0].size, np.int64)
+    prober(senses)(
+        worlds, worlds.view(np.int64), places, cases.reshape(len(fields), states.size), states
+    )
+    return states.reshape(cases.shape[1:])

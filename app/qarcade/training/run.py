@@ -3,10 +3,12 @@
 import copy
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from qarcade.agents import find_agent
 from qarcade.agents.agent import Brain
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.agents.table import Table
@@ -14,11 +16,11 @@ from qarcade.core.chance import Stream, first_seed, reseed
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows, configure, copy_of
 from qarcade.core.settings import show
-from qarcade.games.game import GROWN_UP, Budget
+from qarcade.games.game import GROWN_UP, Budget, World
 from qarcade.training.episode import Episode
 from qarcade.training.history import PLAYING, RECENT, History, Tally, Tape
 from qarcade.training.loop import LastStep, Loop, frozen_loop, training_loop
-from qarcade.training.setup import Setup
+from qarcade.training.setup import SEED, Setup
 
 FOREVER = 2**62
 SLICE_SECONDS = 0.01
@@ -67,12 +69,6 @@ class Player:
         buckets = self.history.curve[: self.tally.bucket + 1]
         return buckets if buckets["episodes"][-1] else buckets[:-1]
 
-    @property
-    def recent_score(self) -> float:
-        """The mean of about the last tenth of the games."""
-        recent = self.curve[-10:]
-        return float(recent["score"].sum() / max(recent["episodes"].sum(), 1))
-
     def advance(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
         """Play until either count has passed. A game that ends on the last step stays on show.
 
@@ -119,13 +115,15 @@ class Player:
 class FrozenPlayer(Player):
     """Plays greedily and learns nothing, on games that training never meets."""
 
-    def __init__(self, setup: Setup, brain: Brain, stream: Stream, seed: int = 0) -> None:
+    def __init__(
+        self, setup: Setup, brain: Brain, stream: Stream, seed: int = 0, age: int = GROWN_UP
+    ) -> None:
         mind = Mind.new()
         mind.decided = UNDECIDED
         reseed(mind, first_seed(seed, stream) - 1)
         loop = frozen_loop(setup.game, setup.senses, setup.agent)
         super().__init__(setup, brain, mind, loop, first_seed(seed, stream))
-        self.tally.least_age = GROWN_UP
+        self.tally.least_age = age
         self.advance(0)
 
 
@@ -169,13 +167,11 @@ class Run(Player):
     def relaunched(self, agent_name: str | None, seed: int | None) -> "Run":
         """The same values and counters, going on under another rule or seed. Uses up this run."""
         old = self.setup
-        seed = old.seed if seed is None else seed
-        bare = Setup.choose(old.game, old.preset.name, agent_name or old.agent.name, seed=seed)
-        agent = bare.agent
+        agent = find_agent(agent_name or old.agent.name)
+        seed = old.seed if seed is None else int(SEED.parse(seed))
         if (agent, seed) == (old.agent, old.seed):
             return self
-        kept = {name: value for name, value in old.values.items() if name in bare.declared}
-        run = Run(bare.changed(kept, old.pinned().layout), self.brain)
+        run = Run(replace(old.pinned().under(agent.name), seed=seed), self.brain)
         if agent is not old.agent and isinstance(self.brain, Table):
             notes = np.zeros((*self.brain.values.shape, len(agent.notes)))
             run.brain = self.brain._replace(notes=notes)
@@ -185,6 +181,13 @@ class Run(Player):
         note = agent.name if agent is not old.agent else f"seed {seed}"
         run.marks, run.checks = [*self.marks, Mark(self.steps, self.episodes, note)], self.checks
         return run
+
+    def learn_from(self, world: World, state: int, action: int) -> None:
+        """Learn from one move in someone else's game, and leave this run's own game alone."""
+        pupil = Run(self.setup, self.brain)
+        pupil.world, pupil.tally.state, pupil.mind.decided = world, state, action
+        pupil.advance(1)
+        self.brain = pupil.brain
 
     def game_in_play(self) -> Tape | None:
         if self.world.over or self.world.steps == 0:
@@ -203,7 +206,9 @@ class Run(Player):
         """The games after the first `since`, as far back as is kept, and how many came before."""
         first = max(since, self.recent_from, self.episodes - RECENT)
         start = first % RECENT
-        return first, self.history.recent.take(np.arange(start, start + self.episodes - first), mode="wrap")
+        return first, self.history.recent.take(
+            np.arange(start, start + self.episodes - first), mode="wrap"
+        )
 
     def duplicate(self) -> "Run":
         """A copy that shares nothing. Like a saved run, it leaves the recent games behind."""

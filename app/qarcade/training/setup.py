@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
+from typing import Any
 
 from qarcade.agents import AGENTS, find_agent
 from qarcade.agents.agent import Agent
@@ -43,6 +44,11 @@ class Setup:
         chosen, rule = _pair_up(game, preset, agent)
         bare = cls(game, chosen, rule, {}, None, int(SEED.parse(seed)))
         return replace(bare, values=bare.defaults).changed(settings, layout or chosen.layout)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the names, and looks the parts up for itself."""
+        names = (self.game.name, self.preset.name, self.agent.name)
+        return Setup.choose, (*names, dict(self.values), self.layout, self.seed)
 
     @property
     def senses(self) -> Senses:
@@ -93,6 +99,12 @@ class Setup:
                 check(values)
         return replace(self, values=values, layout=layout)
 
+    def under(self, agent: str) -> "Setup":
+        """The same setup with another rule."""
+        bare = Setup.choose(self.game, self.preset.name, agent, seed=self.seed)
+        kept = {name: value for name, value in self.values.items() if name in bare.declared}
+        return bare.changed(kept, self.layout)
+
     def pinned(self) -> "Setup":
         """The same setup with its random map written out, so that no other seed can change it."""
         maps = self.game.maps
@@ -106,7 +118,9 @@ class Setup:
 
     def differences(self, other: "Setup") -> list[Setting]:
         """The settings that have another value in `other`."""
-        return [item for key, item in self.declared.items() if self.values[key] != other.values[key]]
+        return [
+            item for key, item in self.declared.items() if self.values[key] != other.values[key]
+        ]
 
     def plays_like(self, other: "Setup") -> bool:
         """Whether a game begun under this setup can go on under the other."""

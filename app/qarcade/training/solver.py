@@ -5,7 +5,9 @@ V(s) ← max over a of Σ p(s′, r | s, a) [r + V(s′)], with no discount and 
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +68,12 @@ def solve(setup: Setup, cancelled: Callable[[], bool] = bool) -> Solution:
         raise UserError("no exact optimum: there is no way from the start to an ending")
     earned, steps, wins = (values.reshape(3, -1)[:, starts] @ chances).round(9).tolist()
     return Solution(earned, wins, -steps, model.caveat, best.reshape(*model.shape, actions))
+
+
+def warm_up(setup: Setup) -> None:
+    """Solve one block, which needs all the same machine code."""
+    with suppress(UserError):
+        solve(setup, partial(next, iter([False, True])))
 
 
 def solve_block(block: Block, values: Floats) -> bool:

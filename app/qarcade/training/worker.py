@@ -67,11 +67,12 @@ class Worker:
         self._jobs.put((job, future))
         return future
 
-    def pace(self, running: bool, speed: float) -> None:
+    def pace(self, running: bool, speed: float) -> Future[None]:
         self.running, self.speed = running, speed
-        self.submit(self._restart_clocks)
+        return self.submit(self._restart_clocks)
 
     def close(self) -> Run:
+        self.pace(False, self.speed)  # like any job, it brings the copy up to date
         self._jobs.put(None)
         self._thread.join()
         return self._run

@@ -88,6 +88,12 @@ def in_words(facts: Mapping[str, str]) -> str:
     return "; ".join(phrases + ([facts["hunger"]] if facts.get("hunger", "fed") != "fed" else []))
 
 
+def practice_notice(snake: Surveyor) -> str:
+    if not survey.is_practising(snake):
+        return ""
+    return f"Practice board. It moves to {snake.cols} × {snake.rows} after {snake.practice_steps:,} steps."
+
+
 SPACE = Senses(
     "space",
     Space((*facts_of(TURNS), Fact.among("hunger", "fed", "hungry", "starving")), TURNS),
@@ -97,6 +103,7 @@ SPACE = Senses(
     world=Surveyor,
     reset=survey.reset_open,
     step=survey.step,
+    aside=practice_notice,
 )
 LANES = replace(
     SPACE,

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
-from qarcade.games.snake import rules
-from qarcade.games.snake.far_senses import LANES, SPACE
+from qarcade.games.snake import far_senses, rules
 from qarcade.games.snake.senses import BYTE, THIRTEEN
 
 
@@ -25,29 +24,33 @@ CLASSIC = Preset(
     settings={"alpha": 0.1, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.9999},
 )
 
-FAR_SIGHTED: dict[str, Value] = {
-    **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.97},
-    **{"epsilon": 0.02, "epsilon_decay": 0.999999},
-    **{"death_reward": -100, "starving_kills": True},
+# A small reward for going straight keeps the body in tidy rows, which leave few holes.
+OPEN_BOARD: dict[str, Value] = {
+    **{"gamma": 0.8, "epsilon": 0.02, "epsilon_decay": 0.999999},
+    **{"death_reward": -1000, "turn_reward": -1},
 }
 
-SPACE_PRESET = Preset(
+SPACE = Preset(
     "space",
     "Senses which moves would trap it or split the free space. No move is forbidden.",
-    SPACE,
-    Budget(steps=20_000_000),
-    opening_speed=20_000,
-    settings={**FAR_SIGHTED, "practice_steps": 10_000_000},
+    far_senses.SPACE,
+    Budget(steps=40_000_000),
+    opening_speed=100_000,
+    settings={**OPEN_BOARD, "alpha": 0.1, "alpha_halflife": 1000, "practice_steps": 40_000_000},
     test_episodes=100,
 )
 
-LANES_PRESET = Preset(
+LANES = Preset(
     "lanes",
     "The same senses on one-way streets. It learns to fill the whole board.",
-    LANES,
+    far_senses.LANES,
     Budget(steps=20_000_000),
     opening_speed=1000,
-    settings={**FAR_SIGHTED, "split_reward": -10},
+    settings={
+        **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.97},
+        **{"epsilon": 0.02, "epsilon_decay": 0.999999},
+        **{"death_reward": -100, "starving_kills": True, "split_reward": -10},
+    },
     test_episodes=200,
     check=check_even_sides,
 )
@@ -58,17 +61,27 @@ DQN = Preset(
     THIRTEEN,
     Budget(episodes=175),
     opening_speed=500,
-    settings={"alpha": 0.0005, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.999},
+    settings={
+        "alpha": 0.001,
+        "gamma": 0.6,
+        "epsilon": 1.0,
+        "epsilon_decay": 0.9995,
+        "death_reward": -30,
+    },
     agent="dqn",
 )
 
 DQN_SPACE = Preset(
     "dqn-space",
     "A neural network that is given the facts of the space senses.",
-    SPACE,
-    Budget(steps=4_000_000),
-    opening_speed=10_000,
-    settings={**FAR_SIGHTED, "alpha": 0.0005, "alpha_halflife": 30_000, "learn_every": 8, "practice_steps": 4_000_000},
+    far_senses.SPACE,
+    Budget(steps=2_000_000),
+    opening_speed=5000,
+    settings={
+        **OPEN_BOARD,
+        **{"alpha": 0.002, "alpha_halflife": 30_000, "batch": 64, "learn_every": 8},
+        **{"death_reward": -300, "practice_steps": 2_000_000},
+    },
     agent="dqn",
     test_episodes=100,
 )
@@ -83,5 +96,5 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC, SPACE_PRESET, LANES_PRESET, DQN, DQN_SPACE),
+    presets=(CLASSIC, SPACE, LANES, DQN, DQN_SPACE),
 )

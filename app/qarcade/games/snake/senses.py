@@ -48,7 +48,10 @@ def sense_thirteen(snake: Snake) -> int:
 
 
 def thirteen_in_words(facts: Mapping[str, str]) -> str:
-    blocked = {f"blocked_{side}": facts[f"danger_{way}"] for side, way in zip(SIDES, ("down", "up", "left", "right"), strict=True)}
+    blocked = {
+        f"blocked_{side}": facts[f"danger_{way}"]
+        for side, way in zip(SIDES, ("down", "up", "left", "right"), strict=True)
+    }
     return f"{byte_in_words({**facts, **blocked})}; heading {MOVES[int(facts['heading'])].lower()}"
 
 

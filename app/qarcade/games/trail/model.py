@@ -27,7 +27,9 @@ MOVE_COUNT = len(MOVES)
 def state_of(trail: Trail, cap: int) -> int:
     """No food and less than none lead to the same days, so they are one state."""
     food = cap - min(max(trail.food, 0), cap)  # from full to empty, the order that settles fastest
-    return ((trail.goal - 1 - trail.miles) * (cap + 1) + food) * trail.full_health + trail.health - 1
+    return (
+        ((trail.goal - 1 - trail.miles) * (cap + 1) + food) * trail.full_health + trail.health - 1
+    )
 
 
 def list_branches(trail: Trail, miles: int, cap: int, branches: Rows) -> int:

@@ -14,7 +14,6 @@ FOOD = Fact("food", (MAX_DAYS + 10) * MAX_AMOUNT, low=-MAX_AMOUNT)
 MILES_COUNT, FOOD_COUNT, LEAST_FOOD = MILES.size, FOOD.size, FOOD.low
 HEALTH_COUNT = HEALTH.size
 PLENTY = 80
-IN_SIGHT = 15
 
 
 @compiled
@@ -25,15 +24,26 @@ def sense_everything(trail: Trail) -> int:
 
 @compiled
 def sense_supplies(trail: Trail) -> int:
-    """Far from the end, every mile calls for the same choice, so all those days teach one row."""
-    days_left = min(max(trail.goal - trail.miles + 9, 0) // 10, IN_SIGHT)
-    food = min(max(trail.food, 0), PLENTY)
-    return food + (PLENTY + 1) * (max(trail.health, 0) + HEALTH_COUNT * days_left)
+    """Miles matter only for whether the food will last, so all other days can teach one row."""
+    food, miles_a_day = max(trail.food, 0), trail.travel_least + trail.travel_most
+    has, needs = food * miles_a_day, 2 * (trail.goal - trail.miles) * trail.daily_food
+    lasts = int(has >= needs) + int(4 * has >= 5 * needs)
+    return min(food, PLENTY) + (PLENTY + 1) * (max(trail.health, 0) + HEALTH_COUNT * lasts)
 
 
 def ceilings(values: Mapping[str, Value]) -> dict[str, Value]:
     return {"health": values["full_health"]}
 
 
-EVERYTHING = Senses("everything", Space((MILES, FOOD, HEALTH), MOVES), sense_everything, ceilings=ceilings)
-SUPPLIES = Senses("supplies", Space((Fact("food", PLENTY + 1), HEALTH, Fact("tens_of_miles_left", IN_SIGHT + 1)), MOVES), sense_supplies, ceilings=ceilings)
+EVERYTHING = Senses(
+    "everything", Space((MILES, FOOD, HEALTH), MOVES), sense_everything, ceilings=ceilings
+)
+SUPPLIES = Senses(
+    "supplies",
+    Space(
+        (Fact("food", PLENTY + 1), HEALTH, Fact.among("food_will_last", "no", "barely", "yes")),
+        MOVES,
+    ),
+    sense_supplies,
+    ceilings=ceilings,
+)

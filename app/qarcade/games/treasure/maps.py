@@ -37,7 +37,9 @@ def tidy(text: str) -> str:
         raise UserError(f"the map is {width} by {len(rows)}, but a side must be 2 to {MAX_SIDE}")
     for number, row in rows.items():
         if strangers := [letter for letter in row if letter not in TILES]:
-            raise UserError(f"line {number}: {strangers[0]!r} is not one of the tiles S T . P # C H")
+            raise UserError(
+                f"line {number}: {strangers[0]!r} is not one of the tiles S T . P # C H"
+            )
         if len(row) != width:
             raise UserError(f"line {number}: {len(row)} tiles, but the first row has {width}")
     for letter, name in (("S", "start"), ("T", "treasure")):

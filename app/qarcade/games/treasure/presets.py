@@ -14,7 +14,13 @@ MAPPER = Preset(
     SQUARE,
     Budget(steps=5_000_000),
     opening_speed=200,
-    settings={"alpha": 0.5, "gamma": 1, "epsilon": 0.2, "epsilon_decay": 0.9999, "epsilon_min": 0.02},
+    settings={
+        "alpha": 0.5,
+        "gamma": 1,
+        "epsilon": 0.2,
+        "epsilon_decay": 0.9999,
+        "epsilon_min": 0.02,
+    },
     test_episodes=100,
 )
 
@@ -31,9 +37,10 @@ CLASSIC = Preset(
     test_episodes=100,
 )
 
+# Squares that look alike can be far apart, so distant rewards mislead, and γ is kept short.
 ROAMING: dict[str, Value] = {
-    **{"new_maps": True, "revisit_reward": -4},
-    **{"alpha": 0.2, "alpha_halflife": 100, "gamma": 0.8, "epsilon": 0.1},
+    **{"new_maps": True, "pirate_reward": -150, "revisit_reward": -19, "backtrack_reward": 12},
+    **{"alpha": 0.2, "alpha_halflife": 100, "gamma": 0.3, "epsilon": 0.1},
 }
 
 EXPLORER = Preset(
@@ -66,7 +73,15 @@ TREASURE = Game(
     moves=island.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="score",
-    presets=(MAPPER, CLASSIC, EXPLORER, COMPASS, textbook.CLIFF, textbook.DYNA_MAZE, textbook.FROZEN_LAKE),
+    presets=(
+        MAPPER,
+        CLASSIC,
+        EXPLORER,
+        COMPASS,
+        textbook.CLIFF,
+        textbook.DYNA_MAZE,
+        textbook.FROZEN_LAKE,
+    ),
     model=model,
     maps=MAPS,
 )

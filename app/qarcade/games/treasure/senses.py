@@ -45,7 +45,10 @@ SQUARE = Senses(
     Space((Fact("row", MAX_SIDE), Fact("column", MAX_SIDE)), MOVES),
     sense_square,
     tied_to=("cols", "rows"),
-    ceilings=lambda values: {"row": int(values.get("rows", MAX_SIDE)) - 1, "column": int(values.get("cols", MAX_SIDE)) - 1},
+    ceilings=lambda values: {
+        "row": int(values.get("rows", MAX_SIDE)) - 1,
+        "column": int(values.get("cols", MAX_SIDE)) - 1,
+    },
 )
 NEIGHBOURS = Senses(
     "neighbours",

@@ -7,7 +7,15 @@ import numpy as np
 from qarcade.core.compiling import compiled
 from qarcade.core.space import Fact, Space
 from qarcade.games.game import Senses
-from qarcade.games.treasure.island import FREE, MOVES, TREASURE, Island, neighbour, place_of, way_back
+from qarcade.games.treasure.island import (
+    FREE,
+    MOVES,
+    TREASURE,
+    Island,
+    neighbour,
+    place_of,
+    way_back,
+)
 
 SIDE_SIGHTS = ("blocked", "treasure", "new", "way back", "trodden")
 BLOCKED, CHEST, NEW, WAY_BACK, TRODDEN = range(5)

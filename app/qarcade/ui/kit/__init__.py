@@ -1,0 +1,1 @@
+"""Drawing and controls that know nothing of games."""

@@ -1,0 +1,174 @@
+"""A live chart with labelled axes and values under the mouse."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pygame import FRect
+
+from qarcade.core.record import Floats
+from qarcade.ui.kit import sprites
+from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.layout import cut_left, cut_top, inset
+from qarcade.ui.kit.theme import BACKGROUND, FAINT, GOLD, LINE, MUTED, PANEL, SMALL, Colour, mix
+from qarcade.ui.kit.words import brief, count
+
+TICK_SIZE = 12
+
+
+@dataclass
+class Series:
+    name: str
+    x: Floats
+    y: Floats
+    colour: Colour
+    dots: bool = False
+    band: tuple[Floats, Floats] | None = None
+
+
+@dataclass
+class Chart:
+    series: list[Series]
+    x_name: str
+    y_name: str
+    logarithmic: bool = False
+    show: Callable[[float], str] = brief
+    y_range: tuple[float, float] | None = None
+    level: tuple[str, float] | None = None  # a named line across
+    marks: Sequence[tuple[float, str]] = field(default_factory=list)  # named lines down
+
+    def draw(self, ui: Controls, area: FRect, empty: str, keep_clear: float = 0) -> None:
+        """`keep_clear` is room that the legend leaves free at the top right."""
+        area = area.copy()
+        shown = [each for each in self.series if len(each.x) and np.isfinite(each.y).all()]
+        self._legend(ui, cut_top(area, 18, 10).move_to(width=area.width - keep_clear), shown)
+        self._plot = plot = FRect(area.x + 48, area.y, area.width - 56, area.height - 20)
+        if not shown:
+            ui.text(empty, area, SMALL, MUTED, align="center")
+            return
+        self._fit(shown)
+        self._axes(ui)
+        with ui.clipped(plot.inflate(8, 8)):
+            for each in shown:
+                if each.band and len(each.x) > 1:
+                    edges = [self._at(each.x, edge) for edge in each.band]
+                    ui.shape(np.vstack([edges[0], edges[1][::-1]]), mix(PANEL, each.colour, 0.2))
+            self._notes(ui)
+            for each in sorted(shown, key=lambda each: not each.dots):
+                points = self._at(each.x, each.y)
+                if each.dots or len(points) == 1:
+                    ui.pictures(sprites.disc, points, 5, each.colour)
+                else:
+                    ui.line(points, each.colour, 1.8)
+        if ui.hovering(plot):
+            self._hover(ui, shown)
+
+    def _fit(self, shown: list[Series]) -> None:
+        xs = np.concatenate([each.x for each in shown])
+        ys = np.concatenate([*(each.y for each in shown), [self.level[1]] if self.level else []])
+        start = max(xs.min(), 1) if self.logarithmic else 0
+        self._xs = self._stretch([start, max(xs.max(), start * 10, 10)])
+        low, high = self.y_range or (ys.min(), ys.max())
+        margin = 0 if self.y_range else (high - low) * 0.06 or 1
+        self._ys = (low - margin, high + margin)
+
+    def _stretch(self, x: ArrayLike) -> Floats:
+        values = np.asarray(x, float)
+        return np.log10(np.maximum(values, 1)) if self.logarithmic else values
+
+    def _at(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        across = np.interp(self._stretch(x), self._xs, (self._plot.left, self._plot.right))
+        return np.column_stack(
+            [across, np.interp(y, self._ys, (self._plot.bottom, self._plot.top))]
+        )
+
+    def _axes(self, ui: Controls) -> None:
+        plot, (start, end) = self._plot, self._xs
+        for value in ticks(*self._ys, int(plot.height / 30)):
+            y = self._at([0], [value])[0, 1]
+            ui.fill(FRect(plot.x, y, plot.width, 1), LINE)
+            ui.text(
+                self.show(value),
+                FRect(plot.x - 52, y - 8, 46, 16),
+                TICK_SIZE,
+                MUTED,
+                align="midright",
+            )
+        name = self.x_name + (" (log scale)" if self.logarithmic else "")
+        ui.text(
+            name, FRect(plot.x, plot.bottom + 3, plot.width, 16), TICK_SIZE, MUTED, align="midright"
+        )
+        powers = 10.0 ** np.arange(math.ceil(start), end) if self.logarithmic else None
+        for value in ticks(start, end, 7) if powers is None else powers:
+            x = self._at([value], [0])[0, 0]
+            ui.fill(FRect(x, plot.bottom, 1, 4), FAINT)
+            if x < plot.right - ui.width_of(name, TICK_SIZE) - 26:
+                ui.text(
+                    brief(value),
+                    FRect(x - 30, plot.bottom + 3, 60, 16),
+                    TICK_SIZE,
+                    MUTED,
+                    align="center",
+                )
+
+    def _legend(self, ui: Controls, row: FRect, shown: list[Series]) -> None:
+        ui.text(
+            self.y_name, cut_left(row, ui.width_of(self.y_name, SMALL, True), 16), SMALL, bold=True
+        )
+        for each in shown:
+            key = cut_left(row, 14, 5)
+            if row.width < 30:
+                return
+            ui.fill(inset(key, 4, 6) if each.dots else inset(key, 0, 7.5), each.colour, 3)
+            width = min(ui.width_of(each.name, SMALL), row.width)
+            ui.text(each.name, cut_left(row, width, 14), SMALL, MUTED)
+
+    def _notes(self, ui: Controls) -> None:
+        plot, free_until = self._plot, self._plot.right + 8
+        if self.level:
+            y = self._at([0], [self.level[1]])[0, 1]
+            ui.dashes((plot.x, y), (plot.right, y), GOLD)
+            label = f"{self.level[0]} {self.show(self.level[1])}"
+            ui.text(
+                label, FRect(plot.x + 4, min(y + 2, plot.bottom - 16), 220, 15), TICK_SIZE, GOLD
+            )
+        for at, words in self.marks[:-13:-1]:
+            x, width = self._at([at], [0])[0, 0], min(ui.width_of(words, TICK_SIZE), 170)
+            ui.dashes((x, plot.top), (x, plot.bottom), MUTED)
+            if plot.x + width < x < free_until:
+                ui.text(words, FRect(x - width - 4, plot.bottom - 17, width, 16), TICK_SIZE, MUTED)
+                free_until = x - width - 8
+
+    def _hover(self, ui: Controls, shown: list[Series]) -> None:
+        lines = []
+        for each in shown:
+            points = self._at(each.x, each.y)
+            nearest = int(np.abs(points[:, 0] - ui.mouse[0]).argmin())
+            if not lines:
+                lines.append((f"{count(each.x[nearest])} {self.x_name}", MUTED))
+            ui.picture(sprites.ring, tuple(points[nearest]), 11, each.colour, 20)
+            lines.append((f"{each.name}: {self.show(each.y[nearest])}", each.colour))
+        near = [w for at, w in self.marks if abs(self._at([at], [0])[0, 0] - ui.mouse[0]) < 6]
+        lines += [(words[:60], MUTED) for words in near[-2:]]
+        box = FRect(
+            0, 0, max(ui.width_of(words, SMALL) for words, _ in lines) + 18, 18 * len(lines) + 10
+        )
+        on_left = ui.mouse[0] > self._plot.centerx
+        box.topleft = (
+            ui.mouse[0] - box.width - 14 if on_left else ui.mouse[0] + 14,
+            self._plot.top,
+        )
+        ui.fill(box, BACKGROUND, 6)
+        box = inset(box, 8, 5)
+        for words, colour in lines:
+            ui.text(words, cut_top(box, 18, 0), SMALL, colour)
+
+
+def ticks(low: float, high: float, most: int) -> Floats:
+    """Round numbers between two others."""
+    rough = max(high - low, 1e-9) / max(most, 2)
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(factor * power for factor in (1, 2, 2.5, 5, 10) if factor * power >= rough)
+    return np.arange(math.ceil(low / step), math.floor(high / step + 1e-9) + 1) * step

@@ -1,0 +1,88 @@
+"""The Brain tab: what the agent sees, what it thinks of each move, and how it just learned."""
+
+import numpy as np
+from pygame import FRect
+
+from qarcade.agents.table import TABLE
+from qarcade.core.record import Floats
+from qarcade.training.loop import LastStep
+from qarcade.training.setup import Setup
+from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.layout import cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.theme import BAD, GOLD, GOOD, MUTED, RAISED, SMALL, TEXT, mix
+from qarcade.ui.kit.words import brief, exact
+
+
+def heading(ui: Controls, area: FRect, words: str, tip: str = "") -> FRect:
+    row = cut_top(area, 18, 2)
+    ui.text(words.upper(), row, 12, MUTED, bold=True)
+    ui.region(row, tip)
+    return row
+
+
+def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: Floats) -> None:
+    """Uses up the top of `area`."""
+    heading(ui, area, "It sees", "The state: all that the agent knows of this moment.")
+    words = setup.senses.describe(state)
+    lines = 3 if len(values) < 5 else 2
+    ui.paragraph(words[:1].upper() + words[1:], cut_top(area, lines * 19.1, 6), SMALL + 1)
+    heading(
+        ui, area, "It values each move", "The Q-values: the reward that it expects after each move."
+    )
+    values = np.nan_to_num(values)
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    for name, value in zip(setup.senses.space.actions, values.tolist(), strict=True):
+        row, is_best = cut_top(area, 22, 0), value == values.max() != values.min()
+        ui.text(name.lower(), cut_left(row, 64), SMALL + 1, ui.accent if is_best else TEXT, is_best)
+        ui.text(
+            brief(value),
+            cut_right(row, 58),
+            SMALL + 1,
+            TEXT if is_best else MUTED,
+            is_best,
+            "midright",
+        )
+        track = inset(row, 0, 5)
+        ui.fill(track, RAISED, 4)
+        start, end = sorted(track.width * (point - low) / (high - low or 1) for point in (0, value))
+        colour = mix(RAISED, GOOD if value > 0 else BAD, 1 if is_best else 0.55)
+        ui.fill(FRect(track.x + start, track.y, end - start, track.height), colour, 4)
+    cut_top(area, 10, 0)
+
+
+def update_lines(setup: Setup, last: LastStep) -> list[tuple[str, str, str]]:
+    """Each number of the update, with its name and the sum that it comes from."""
+    old, future, error = exact(last.old), exact(last.future), exact(last.error)
+    reward, gamma = exact(last.reward), exact(float(setup.values["gamma"]))
+
+    def term(number: str) -> str:
+        return f"({number})" if number.startswith("−") else number
+
+    is_table = setup.agent.storage is TABLE
+    return [
+        ("old value", "", old),
+        ("reward", "", reward),
+        (setup.agent.future_name, "none follows the end" if last.terminated else "", future),
+        ("TD error", f"{reward} + {gamma} × {term(future)} − {term(old)}", error),
+        ("new value", f"{old} + {exact(last.alpha)} × {term(error)}" * is_table, exact(last.new)),
+    ]
+
+
+def draw_update(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
+    title = heading(ui, area, "Its last move", f"{setup.agent.title}. {setup.agent.summary}")
+    how = "a random exploration" if last.explored else "greedy"
+    move = setup.senses.space.actions[last.action].lower()
+    ui.text(f"{move}: {how}", title, SMALL + 1, GOLD if last.explored else TEXT, True, "midright")
+    before = f"from: {setup.senses.describe(last.state)}"
+    row = cut_top(area, 18, 2)
+    ui.text(before, row, SMALL, MUTED)
+    ui.region(row, before)
+    for name, working, result in update_lines(setup, last):
+        row, is_new = cut_top(area, 20, 0), name == "new value"
+        ui.region(row, working)
+        ui.text(name, cut_left(row, ui.width_of(name, SMALL)), SMALL)
+        place = cut_right(row, ui.width_of(result, SMALL, is_new), 4)
+        ui.text(result, place, SMALL, ui.accent if is_new else TEXT, is_new, "midright")
+        ui.text(working + " =" * ("×" in working), row, 12, MUTED, align="midright")
+    if area.height > 14:
+        ui.paragraph(setup.agent.remark, area, 12, MUTED)

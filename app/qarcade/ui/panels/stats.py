@@ -1,0 +1,45 @@
+"""The run's counters."""
+
+from pygame import FRect
+
+from qarcade.training.history import recent_score
+from qarcade.training.worker import Worker
+from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.layout import columns, cut_top
+from qarcade.ui.kit.theme import LARGE, LINE, MUTED, SMALL, TEXT
+from qarcade.ui.kit.words import brief, count
+from qarcade.ui.panels.curve import trend
+
+
+def draw_stats(ui: Controls, area: FRect, worker: Worker) -> None:
+    now = worker.snapshot
+    name, played = now.setup.game.score_name, now.episodes > 0
+    cells = [
+        ("episodes", count(now.episodes), "Games played in training."),
+        ("steps", count(now.steps), "Moves made in training. It learns from each."),
+        ("ε", brief(now.epsilon), "The chance that its next move is a random one."),
+        (
+            f"{name} lately",
+            brief(recent_score(now.curve)) if played else "–",
+            "The mean of its latest training games.",
+        ),
+        ("best", brief(now.best_score) if played else "–", "Its best game in training."),
+        (
+            "still learning?",
+            trend(now.curve),
+            "The return of the latest half of its games, against the quarter before.",
+        ),
+    ]
+    ui.fill(cut_top(area, 1, 10), LINE)
+    places = [*columns(cut_top(area, 46), (1, 1, 1.15)), *columns(area, (1, 1, 1.15))]
+    for place, (label, value, tip) in zip(places, cells, strict=True):
+        ui.region(place, tip)
+        is_verdict = label.endswith("?")
+        ui.text(
+            value,
+            cut_top(place, 26, 0),
+            SMALL + 1 if is_verdict else LARGE,
+            ui.accent if is_verdict else TEXT,
+            True,
+        )
+        ui.text(label, cut_top(place, 16), 12, MUTED)

@@ -1,0 +1,36 @@
+"""Each game's look. A new game is a file here and a line below."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from qarcade.games.game import GROWN_UP, World, start_clock
+from qarcade.training.setup import Setup
+from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.renderers.look import Look
+from qarcade.ui.renderers.snake import SNAKE_LOOK
+from qarcade.ui.renderers.trail import TRAIL_LOOK
+from qarcade.ui.renderers.treasure import TREASURE_LOOK
+
+LOOKS: dict[str, Look] = {
+    "trail": TRAIL_LOOK,
+    "treasure": TREASURE_LOOK,
+    "snake": SNAKE_LOOK,
+}
+
+
+def posed_world(game: str) -> World:
+    """A moment from a game. The rules run uncompiled here, so that the menu waits for nothing."""
+    setup = Setup.choose(game, settings=LOOKS[game].pose_settings)
+    world = setup.new_world()
+    start_clock(world, 1, GROWN_UP)
+    (setup.senses.reset or setup.game.reset)(world)
+    LOOKS[game].pose(world)
+    return world
+
+
+def photograph(setup: Setup, world: World, size: tuple[int, int]) -> NDArray[np.uint8]:
+    """The world as [row, column, RGB], with no window."""
+    canvas = Canvas(pygame.Surface(size, depth=32), 1)
+    LOOKS[setup.game.name].renderer().draw(canvas, canvas.area, world, 1)
+    return np.ascontiguousarray(pygame.surfarray.array3d(canvas.surface).swapaxes(0, 1))

@@ -1,0 +1,88 @@
+"""How a game appears in the window, and what its drawing is given."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pygame import FRect
+
+from qarcade.agents.agent import Brain
+from qarcade.core.record import Floats
+from qarcade.core.settings import Value
+from qarcade.training.setup import Setup
+from qarcade.training.solver import Solution
+from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.kit.sprites import Point
+
+
+class Renderer(Protocol):
+    def draw(self, canvas: Canvas, area: FRect, world: Any, phase: float) -> None:
+        """`phase` runs from 0 to 1 while the latest move is being shown."""
+
+
+class Insight(NamedTuple):
+    """What an overlay may draw from."""
+
+    setup: Setup
+    world: Any
+    state: int
+    brain: Brain
+    optimum: Callable[[], Solution | str]  # or the reason that there is none
+
+
+class Overlay(NamedTuple):
+    tip: str
+    draw: Callable[[Canvas, FRect, Insight], str]  # returns its caption
+    suits: Callable[[Setup], bool] = bool
+
+
+@dataclass(frozen=True)
+class Look:
+    renderer: Callable[[], Renderer]
+    keys: Mapping[int, int]  # key → move
+    how_to_play: str
+    endings: Mapping[str, str] = field(default_factory=dict)  # outcome → a sentence
+    overlays: Mapping[str, Overlay] = field(default_factory=dict)
+    point_at: Callable[[Canvas, FRect, Any, int], None] | None = None  # marks a hinted move
+    watch_speed: float = 8  # steps a second that are pleasant to watch
+    # A game that runs by itself while a person plays has a speed, and may refuse a queued move.
+    play_speed: float = 0
+    follows: Callable[[int, int], bool] = lambda before, move: True
+    carry_on: Callable[[Any], int] = lambda world: 0
+    champions: Mapping[str, float] = field(default_factory=dict)  # preset → steps a second
+    pose_settings: Mapping[str, Value] = field(default_factory=dict)
+    pose: Callable[[Any], None] = lambda world: None  # plays a new world on, for the menu's picture
+
+
+class Grid(NamedTuple):
+    """Square cells, each a whole number of pixels, centred in an area."""
+
+    area: FRect
+    cell: float
+
+    @classmethod
+    def fit(cls, canvas: Canvas, area: FRect, cols: int, rows: int, margin: float) -> "Grid":
+        room = min((area.width - 2 * margin) / cols, (area.height - 2 * margin) / rows, 110)
+        cell = max(1, math.floor(room * canvas.scale)) / canvas.scale
+        board = FRect(0, 0, cols * cell, rows * cell).move_to(center=area.center)
+        left, top = canvas.pixels(board).topleft
+        return cls(board.move_to(topleft=(left / canvas.scale, top / canvas.scale)), cell)
+
+    def centres(self, rows: ArrayLike, cols: ArrayLike) -> Floats:
+        return (np.column_stack([cols, rows]) + 0.5) * self.cell + self.area.topleft
+
+    def centre(self, row: float, col: float) -> Point:
+        return self.area.x + (col + 0.5) * self.cell, self.area.y + (row + 0.5) * self.cell
+
+    def box(self, row: float, col: float, side: float = 1) -> FRect:
+        return FRect(0, 0, side * self.cell, side * self.cell).move_to(center=self.centre(row, col))
+
+    def under(self, point: Point) -> tuple[int, int] | None:
+        if not self.area.collidepoint(point):
+            return None
+        return int((point[1] - self.area.y) // self.cell), int(
+            (point[0] - self.area.x) // self.cell
+        )

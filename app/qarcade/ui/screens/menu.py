@@ -1,0 +1,199 @@
+"""The menu: a card for each game, the saved agents, and the way to lessons and comparisons."""
+
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import Event, FRect, Surface
+
+from qarcade.games import GAMES
+from qarcade.games.game import Game
+from qarcade.storage import autosave
+from qarcade.storage.catalog import Entry, entries_if_any
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
+from qarcade.ui import files
+from qarcade.ui.background import in_background
+from qarcade.ui.dialogs.browser import HEADINGS, cells_of, draw_cells
+from qarcade.ui.dialogs.help import Help
+from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.scroller import Scroller
+from qarcade.ui.kit.theme import (
+    BACKGROUND,
+    BUTTON,
+    LARGE,
+    MUTED,
+    PAD,
+    PANEL,
+    RADIUS,
+    RAISED,
+    SMALL,
+    TEXT,
+    TITLE,
+)
+from qarcade.ui.kit.words import brief, count
+from qarcade.ui.renderers import LOOKS, posed_world
+from qarcade.ui.screens.champion import open_champion
+from qarcade.ui.screens.compare import CompareScreen
+from qarcade.ui.screens.game import open_run, open_session
+from qarcade.ui.screens.lessons import LessonList
+from qarcade.ui.shell import Screen, Shell
+
+
+class Menu(Screen):
+    def __init__(self, shell: Shell) -> None:
+        self._shell, self._scroller = shell, Scroller(1)
+        self._worlds = {name: posed_world(name) for name in LOOKS}
+        self._pictures: dict[str, Surface] = {}
+        self._saved: list[Entry] = []
+        self._autosaved: list[Entry] = []
+        self._compare = CompareScreen(shell)
+
+    def shown(self) -> None:
+        self._listed_with = self._shell.notice
+        self._listing = in_background(partial(list_saves, self._shell.folder))
+
+    def key(self, event: Event) -> None:
+        if event.key == pygame.K_o and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            self._load(None)
+
+    def draw(self, ui: Controls) -> None:
+        if self._shell.notice != self._listed_with:  # something may have been saved
+            self.shown()
+        if self._listing.done():
+            self._saved, self._autosaved = self._listing.result()
+        page = inset(centred(ui.area, min(ui.area.width, 1500), min(ui.area.height, 900)), 32, 24)
+        self._draw_header(ui, cut_top(page, 60, 18))
+        cards = cut_top(page, page.height - 206, PAD)
+        for place, name in zip(columns(cards, len(LOOKS), PAD), LOOKS, strict=True):
+            ui.accent_name = name
+            self._draw_card(ui, place, GAMES[name])
+        ui.accent_name = self.accent
+        self._draw_saves(ui, page)
+
+    def _draw_header(self, ui: Controls, row: FRect) -> None:
+        shell, buttons = self._shell, centred(row, row.width, BUTTON)
+        ui.button(
+            cut_right(buttons, BUTTON),
+            "?",
+            "How it works, and the keys (F1).",
+            lambda: shell.show(Help()),
+        )
+        tip = "Try several values of a setting over many seeds, and plot them."
+        ui.button(cut_right(buttons, 110), "Compare", tip, partial(shell.push, self._compare))
+        tip = "New to this? Short lessons, each on a real run."
+        ui.button(
+            cut_right(buttons, 110), "Lessons", tip, lambda: shell.push(LessonList(shell)), "main"
+        )
+        if self._autosaved and (latest := self._autosaved[0]).game not in shell.sessions:
+            tip = f"Go on with {latest.game} {latest.preset}, from step {count(latest.steps or 0)}."
+            ui.button(
+                cut_right(buttons, 110), "Continue", tip, partial(self._open, latest.path), "on"
+            )
+        ui.text("Q-Arcade", cut_top(row, 38, 0), TITLE + 6, bold=True)
+        ui.text("Learn reinforcement learning by watching it happen.", row, colour=MUTED)
+
+    def _draw_card(self, ui: Controls, card: FRect, game: Game) -> None:
+        shell, name, whole = self._shell, game.name, card.copy()
+        ui.fill(card, PANEL)
+        scene = cut_top(card, card.height - 240, 0)
+        self._draw_picture(ui, scene, name)
+        ui.round_off(whole, BACKGROUND, RADIUS)
+        ui.region(scene, "Watch it learn.", on_press=lambda _: self._start(name, False))
+        card = inset(card, PAD, 14)
+        title, session = cut_top(card, 28, 2), shell.sessions.get(name)
+        ui.text(game.title, title, LARGE + 3, ui.accent, True)
+        if session:
+            words = f"{session.setup.preset.name}, {brief(session.worker.snapshot.steps)} steps"
+            ui.text(words, title, SMALL, MUTED, align="midright")
+        ui.paragraph(game.challenge, card, SMALL + 1, MUTED)
+
+        play, load, save = columns(cut_bottom(card, BUTTON), 3)
+        champion = partial(open_champion, shell, name) if LOOKS[name].champions else None
+        ui.button(
+            cut_bottom(card, BUTTON),
+            "Watch a champion",
+            "See a fully trained agent play.",
+            champion,
+        )
+        tip = "Go on training." if session else "Start an agent that knows nothing."
+        ui.button(
+            cut_bottom(card, BUTTON + 4),
+            "Watch it learn",
+            tip,
+            partial(self._start, name, False),
+            "main",
+        )
+        ui.button(play, "Play", "Play it yourself.", partial(self._start, name, True))
+        ui.button(load, "Load", "Load a saved agent.", partial(self._load, name))
+        tip = (
+            "Save this game's agent."
+            if session
+            else "There is nothing to save until it has trained."
+        )
+        ui.button(save, "Save", tip, session and partial(files.ask_to_save, shell, session))
+
+    def _draw_picture(self, ui: Controls, area: FRect, game: str) -> None:
+        rect = ui.pixels(area)
+        if game not in self._pictures or self._pictures[game].size != rect.size:
+            canvas = Canvas(Surface(rect.size), max(rect.height, 1) / 240)
+            LOOKS[game].renderer().draw(canvas, canvas.area, self._worlds[game], 1)
+            self._pictures[game] = canvas.surface
+        ui.surface.blit(self._pictures[game], rect)
+
+    def _draw_saves(self, ui: Controls, area: FRect) -> None:
+        ui.fill(area, PANEL, RADIUS)
+        area = inset(area, PAD - 8, 10)
+        top = cut_top(area, 28, 2)
+        ui.button(
+            cut_right(top, 90),
+            "Browse…",
+            "Load an agent from any folder (Ctrl+O).",
+            partial(self._load, None),
+        )
+        cut_left(top, 10, 0)
+        ui.text("Saved agents", top, bold=True)
+        entries = [*self._saved, *self._autosaved]
+        if not entries:
+            words = "Nothing is saved yet. Save an agent, or drop a .qtable file on this window."
+            ui.text(words, area, colour=MUTED, align="center")
+            return
+        draw_cells(ui, cut_top(area, 22, 0), HEADINGS, MUTED)
+        for number, place in self._scroller.rows(ui, area, len(entries), 28):
+            entry = entries[number]
+            if ui.hovering(place):
+                ui.fill(place, RAISED, 6)
+            cells = cells_of(entry)
+            cells = cells if number < len(self._saved) else ("autosave", *cells[1:])
+            draw_cells(
+                ui,
+                place.move_to(width=area.width),
+                cells,
+                TEXT if number < len(self._saved) else MUTED,
+            )
+            ui.region(
+                place,
+                f"Load {entry.path.name}",
+                name=entry.path.name,
+                on_press=partial(self._open, entry.path),
+            )
+
+    def _start(self, game: str, human: bool) -> None:
+        shell = self._shell
+        if game in shell.sessions:
+            open_session(shell, shell.sessions[game], human)
+        else:
+            setup = Setup.choose(game)
+            files.prepare(shell, setup, lambda: open_run(shell, Run(setup), human))
+
+    def _load(self, game: str | None) -> None:
+        files.ask_to_load(self._shell, game, partial(open_run, self._shell))
+
+    def _open(self, path: Path, _: object = None) -> None:
+        files.load(self._shell, path, None, partial(open_run, self._shell))
+
+
+def list_saves(folder: Path) -> tuple[list[Entry], list[Entry]]:
+    return entries_if_any(folder), entries_if_any(folder / autosave.FOLDER)

@@ -1,0 +1,115 @@
+"""One game's training as the window sees it: its worker, its autosave, and a way back."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from qarcade.core.errors import describe
+from qarcade.storage import autosave
+from qarcade.training import solver
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
+from qarcade.training.solver import Solution
+from qarcade.training.warmup import compiled_elsewhere
+from qarcade.training.worker import Worker
+from qarcade.ui.background import in_background
+
+AUTOSAVE_SECONDS = 60
+
+
+class Session:
+    """With no folder, as in a lesson, nothing is autosaved."""
+
+    def __init__(self, run: Run, folder: Path | None, warn: Callable[[str], object]) -> None:
+        self.folder, self._warn = folder, warn
+        self.previous: Run | None = None  # the run that the latest reset or load replaced
+        self.human_best: float | None = None
+        self._saver = ThreadPoolExecutor(1, "autosave")
+        self._saving: list[Future[None]] = []
+        self._solving: tuple[object, Future[Solution]] | None = None
+        self._begin(run)
+
+    @property
+    def setup(self) -> Setup:
+        return self.worker.snapshot.setup
+
+    def replace(self, run: Run) -> None:
+        """Switch to another run. The old one is autosaved, and `undo` brings it back."""
+        old = self.worker.close()
+        self._autosave(old)
+        if old.steps or len(old.brain.experience()[0]) > 0:
+            self.previous = old
+        if not old.setup.plays_like(run.setup):
+            self.human_best = None
+        self._begin(run)
+
+    def undo(self) -> None:
+        if self.previous:
+            run, self.previous = self.previous, None
+            self.replace(run)
+
+    def change(self, setup: Setup) -> None:
+        if not self.setup.plays_like(setup):
+            self.human_best = None
+        self.edit(lambda run: run.change(setup)).result()
+
+    def edit(self, job: Callable[[Run], None]) -> Future[None]:
+        """Do something to the run that its step count would not show."""
+        self._edits += 1
+        return self.worker.submit(job)
+
+    def tick(self) -> None:
+        if time.monotonic() > self._autosave_due:
+            self.autosave_now()
+        for future in [each for each in self._saving if each.done()]:
+            self._saving.remove(future)
+            if error := future.exception():
+                self._saved = (-1, -1)
+                self._warn(f"Autosave failed: {describe(error)}")
+
+    def autosave_now(self) -> list[Future[None]]:
+        """Start an autosave if there is anything new. Return those under way."""
+        self._autosave(self.worker.copy)
+        return list(self._saving)
+
+    def close(self) -> None:
+        self._solving = None
+        self.worker.close()
+        self._saver.shutdown()
+
+    def optimum(self) -> Solution | str:
+        """The exact solution, or words on why there is none yet."""
+        setup = self.setup
+        rules = {
+            key: value for key, value in setup.values.items() if hasattr(setup.world_kind, key)
+        }
+        key = (setup.preset, setup.layout, setup.seed, rules)
+        if self._solving is None or self._solving[0] != key:
+            self._wanted = key
+            self._solving = key, in_background(partial(self._solve, setup, key))
+        future = self._solving[1]
+        if not future.done():
+            return "Working out the exact optimum…"
+        if error := future.exception():
+            reason = describe(error)
+            return f"{reason[0].upper()}{reason[1:]}."
+        return future.result()
+
+    def _solve(self, setup: Setup, key: object) -> Solution:
+        compiled_elsewhere(solver.warm_up, setup)
+        return solver.solve(setup, lambda: self._wanted != key)
+
+    def _begin(self, run: Run) -> None:
+        self.worker = Worker(run, run.setup.preset.opening_speed)
+        self._path = self.folder and autosave.new_path(self.folder, run.setup)
+        self._edits, self._saved = 0, (run.steps, 0)
+        self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS
+
+    def _autosave(self, run: Run) -> None:
+        self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS
+        if self._path and self._saved != (run.steps, self._edits):
+            self._saved = (run.steps, self._edits)
+            # The run may be trained again after an undo, so only the worker's own copy is shared.
+            self._saving.append(self._saver.submit(autosave.write, self.worker.copy, self._path))

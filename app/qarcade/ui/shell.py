@@ -1,0 +1,94 @@
+"""What every screen stands in: a stack of screens, a stack of dialogs, and passing notices."""
+
+import gc
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pygame import Event
+
+from qarcade.ui.dialogs.basic import Dialog, Message, Progress, Report
+from qarcade.ui.kit.controls import Controls
+from qarcade.ui.session import Session
+
+T = TypeVar("T")
+NOTICE_SECONDS = 6
+
+
+class Screen:
+    accent = "arcade"
+
+    def draw(self, ui: Controls) -> None:
+        raise NotImplementedError
+
+    def key(self, event: Event) -> None:
+        """A key was pressed, and no dialog took it."""
+
+    def back(self) -> bool:
+        """Esc. Return True if it was used up here, and the screen should stay."""
+        return False
+
+    def drop(self, path: Path) -> bool:
+        """A file was dropped. Return True if it was used up here."""
+        return False
+
+    def shown(self) -> None:
+        """It has come to the front."""
+
+    def hidden(self) -> None:
+        """It has been covered or closed."""
+
+    def closed(self) -> None:
+        """It will not be shown again."""
+
+
+class Shell:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.sessions: dict[str, Session] = {}
+        self.save_paths: dict[str, str] = {}  # by game, from `-s`
+        self.screens: list[Screen] = []
+        self.dialogs: list[Dialog] = []
+        self._notice = ("", 0.0)
+
+    @property
+    def notice(self) -> str:
+        words, until = self._notice
+        return words if time.monotonic() < until else ""
+
+    def notify(self, words: str) -> None:
+        self._notice = (words, time.monotonic() + NOTICE_SECONDS)
+
+    def push(self, screen: Screen) -> None:
+        if self.screens:
+            self.screens[-1].hidden()
+        self.screens.append(screen)
+        screen.shown()
+
+    def pop(self) -> None:
+        if len(self.screens) > 1:
+            gone = self.screens.pop()
+            gone.hidden()
+            gone.closed()
+            self.screens[-1].shown()
+
+    def go_home(self) -> None:
+        while len(self.screens) > 1:
+            self.pop()
+
+    def show(self, dialog: Dialog) -> None:
+        dialog.close = lambda: self.dialogs.remove(dialog) if dialog in self.dialogs else None
+        self.dialogs.append(dialog)
+
+    def complain(self, words: str, title: str = "That did not work") -> None:
+        self.show(Message(title, words[:1].upper() + words[1:] if " " in words[:12] else words))
+
+    def work(self, title: str, job: Callable[[Report], T], then: Callable[[T], object]) -> None:
+        """Do a slow job behind a progress dialog, and go on with its result."""
+
+        def finish(result: T) -> None:
+            gc.freeze()  # numba leaves so many objects that a full collection would drop frames
+            then(result)
+
+        self.show(Progress(title, job, finish))
