@@ -72,7 +72,7 @@ class Learner:
             raise UserError("a network has no table")
         space, states = senses.space, listed_states(table, senses)
         facts, rows = (
-            space.unpack(states) + [fact.low for fact in space.facts],
+            space.unpack(states) + np.array([fact.low for fact in space.facts], np.int64),
             table.rows_of(states),
         )
         names = tuple(fact.name for fact in space.facts)

@@ -1,4 +1,4 @@
-"""Importing this module registers the games as Gymnasium environments, `qarcade/Snake-v0` and so on."""
+"""Importing this registers the games with Gymnasium, as `qarcade/Snake-v0` and so on."""
 
 from typing import Any
 

@@ -1,6 +1,7 @@
 """DQN updates in JAX: sampling, both networks, the gradient and Adam, in one jitted scan."""
 
 import time
+from itertools import pairwise
 from typing import Any
 
 import jax
@@ -19,8 +20,7 @@ def forward(layers: Any, x: Any) -> Any:
 def updates_per_second(batch: int, rounds: int) -> float:
     keys = iter(jax.random.split(jax.random.key(0), 16))
     layers = [
-        (jax.random.normal(next(keys), (m, n)) / m**0.5, jnp.zeros(n))
-        for m, n in zip(SIZES, SIZES[1:], strict=False)
+        (jax.random.normal(next(keys), (m, n)) / m**0.5, jnp.zeros(n)) for m, n in pairwise(SIZES)
     ]
     states, nexts = jax.random.bernoulli(next(keys), 0.3, (2, REPLAY, SIZES[0])).astype(jnp.float32)
     actions = jax.random.randint(next(keys), (REPLAY,), 0, SIZES[-1])

@@ -89,12 +89,13 @@ class Table(NamedTuple):
 
     def duplicate(self) -> Self:
         rows = min(int(self.used[0]) + 3, len(self.states))  # spare rows are not worth copying
-        by_row = (
-            part[:rows].copy() for part in (self.values, self.visits, self.notes, self.states)
-        )
-        values, visits, notes, states = by_row
-        return self._make(
-            (values, visits, notes, states, self.slots.copy(), self.used.copy(), self.hashed)
+        return self._replace(
+            values=self.values[:rows].copy(),
+            visits=self.visits[:rows].copy(),
+            notes=self.notes[:rows].copy(),
+            states=self.states[:rows].copy(),
+            slots=self.slots.copy(),
+            used=self.used.copy(),
         )
 
     def is_sound(self) -> bool:

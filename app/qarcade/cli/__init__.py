@@ -21,8 +21,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         qarcade.main(arguments, standalone_mode=False)
     except click.Abort:
         sys.exit(INTERRUPTED)
-    except (click.ClickException, UserError, OSError) as error:
-        is_usage = isinstance(error, click.ClickException)
-        message = " ".join(error.format_message().split()) if is_usage else describe(error)
-        click.echo(f"error: {message}", err=True)
-        sys.exit(2)
+    except click.ClickException as error:
+        fail(" ".join(error.format_message().split()))
+    except (UserError, OSError) as error:
+        fail(describe(error))
+
+
+def fail(message: str) -> None:
+    click.echo(f"error: {message}", err=True)
+    sys.exit(2)

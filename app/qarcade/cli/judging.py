@@ -39,7 +39,8 @@ def solve(as_json: bool, **given: Any) -> None:
     facts = {name: getattr(best, name) for name in ("expected_return", "win_rate", "mean_steps")}
     lines = [
         f"The best possible play of {setup.game.name} {setup.preset.name} returns "
-        f"{best.expected_return:,.6g}, wins {best.win_rate:.2%} and takes {best.mean_steps:,.1f} steps.",
+        f"{best.expected_return:,.6g}, wins {best.win_rate:.2%} "
+        f"and takes {best.mean_steps:,.1f} steps.",
         f"This is undiscounted and with no step limit{best.caveat and f'; {best.caveat}'}.",
     ]
     report(as_json, facts, lines)

@@ -5,7 +5,6 @@ from typing import Any
 
 from qarcade.cli.request import Request
 from qarcade.core.errors import UserError
-from qarcade.games import GAMES
 from qarcade.storage import saves
 
 MEND_PYGAME = (
@@ -18,8 +17,6 @@ def open_window(game: str | None, human: bool, save: str | None, **given: Any) -
     request = Request(game, **given)
     wants_game = request != Request(None, saves_folder=request.saves_folder)
     run = request.run() if wants_game else None
-    if run and run.setup.game.name not in GAMES:
-        raise UserError(f"{run.setup.game.name} has no renderer: use train, eval, solve or compare")
     if run and save:
         saves.destination(save, run.setup)
 

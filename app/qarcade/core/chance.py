@@ -22,8 +22,8 @@ class Stream(IntEnum):
     EVALUATION = 1
     CHECKS = 2
     SHOWCASE = 3
-    HUMAN = 4
-    MAP = 5
+    MAP = 4
+    HUMAN = 5
     AGENT = 6
 
 
@@ -38,7 +38,7 @@ def scramble(bits: np.uint64) -> np.uint64:
     # np.multiply wraps around silently, where `*` would warn when run uncompiled.
     bits = np.multiply(bits ^ (bits >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
     bits = np.multiply(bits ^ (bits >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
-    return bits ^ (bits >> np.uint64(31))
+    return np.uint64(bits ^ (bits >> np.uint64(31)))
 
 
 @compiled

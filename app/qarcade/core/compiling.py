@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -36,6 +36,10 @@ _cached_only = ContextVar("cached_only", default=False)
 
 class NotCompiledError(Exception):
     """A kernel would have had to be compiled inside `cached_only`."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder.name)
+        self.is_mended = partial(_is_sealed, folder)
 
 
 @contextmanager
@@ -85,7 +89,7 @@ class Kernel(Generic[P, T]):
 
     @cached_property
     def folder(self) -> Path:
-        """numba misses edits to callees, so the folder is named after all the source beside them."""
+        """numba misses edits to callees, so the folder is named after the source around them."""
         sources = {Path(inspect.getfile(part)).parent for part in self._parts}
         sources |= {paths.PACKAGE / "core", paths.PACKAGE / "games"}
         toolchain = [sys.version, _numba_version(), str(paths.PACKAGE)]
@@ -108,7 +112,7 @@ class Kernel(Generic[P, T]):
                 register_jitable(**options)(function)
             self._function.__qualname__ = self.name
             if _cached_only.get() and not _is_sealed(self.folder):
-                raise NotCompiledError(self.name)
+                raise NotCompiledError(self.folder)
             with FileLock(self.folder.with_name(f"{self.name}.lock")):
                 if not _is_sealed(self.folder):  # new, cut short or damaged: build it again
                     self._clear()

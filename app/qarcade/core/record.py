@@ -4,7 +4,7 @@
 only describes it, so a record has fields and no methods.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self, TypeVar, cast, get_type_hints
@@ -43,9 +43,15 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-@cache
+def per_kind(function: F) -> F:
+    """`functools.cache`, typed so that it takes classes as arguments."""
+    return cast(F, cache(function))
+
+
+@per_kind
 def dtype_of(kind: type[Record]) -> np.dtype[Any]:
     fields: list[Any] = []
     for name, hint in get_type_hints(kind).items():
@@ -59,7 +65,7 @@ def dtype_of(kind: type[Record]) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
-@cache
+@per_kind
 def settings_of(kind: type[Record]) -> Mapping[str, Setting]:
     declared = {name: getattr(kind, name, None) for name in get_type_hints(kind)}
     return {

@@ -35,7 +35,7 @@ def locked(path: Path) -> FileLock:
 def replace(
     path: Path, main: Chunks, side: Chunks | None = None, before: Callable[[], object] = bool
 ) -> None:
-    """Write the files. `before` runs once they are safely staged, while the old ones still stand."""
+    """Write the files. `before` runs once they are staged, while the old ones still stand."""
     side_file = side_path(path)
     if current_side(path) != side_file:
         _staged(side_file).replace(side_file)

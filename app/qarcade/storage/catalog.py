@@ -7,9 +7,10 @@ from pathlib import Path
 from qarcade.core.errors import UserError
 from qarcade.core.paths import ASSETS
 from qarcade.storage import network_save, run_state, table_save
+from qarcade.storage.reading import GZIP_SUFFIX
 
 TABLE_SUFFIX, NETWORK_SUFFIX = ".qtable", ".npz"
-AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", NETWORK_SUFFIX)
+AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", GZIP_SUFFIX, NETWORK_SUFFIX)
 CHAMPIONS = ASSETS / "champions"
 
 
@@ -71,7 +72,7 @@ def entries_if_any(folder: Path) -> list[Entry]:
 def champions_of(game: str) -> dict[str, Path]:
     """The shipped agents, by preset."""
     return {
-        path.stem.removeprefix(f"{game}-"): path
+        path.name.partition(".")[0].removeprefix(f"{game}-"): path
         for path in sorted(CHAMPIONS.glob(f"{game}-*"))
         if path.suffix in AGENT_SUFFIXES
     }

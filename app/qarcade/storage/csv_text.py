@@ -11,7 +11,7 @@ CHUNK = 2000
 
 
 def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
-    """Whole numbers, numbers and our own words. A float32 is written so that it reads back exactly."""
+    """Numbers and our own words. A float32 is written so that it reads back exactly."""
     line = ",".join({"i": "%d", "f": "%.12g"}.get(column.dtype.kind, "%s") for column in columns)
     for start in range(0, len(columns[0]), CHUNK):
         parts = [column[start : start + CHUNK] for column in columns]

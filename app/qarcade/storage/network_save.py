@@ -71,7 +71,7 @@ def _facts_in(arrays: Arrays) -> Facts:
 def _weights(network: Network) -> Arrays:
     """Views of the weights in use, in their plain shapes."""
     inputs, actions = network.inputs.shape[1], network.values.shape[1]
-    views = {}
+    views: Arrays = {}
     for name, at in SETS.items():
         net = network.layers[at]
         plain = (

@@ -1,7 +1,9 @@
 """What all readers and writers share: a size limit, and errors that name the file."""
 
+import gzip
 import json
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +11,9 @@ from pathlib import Path
 from qarcade.core.errors import UserError
 
 MAX_FILE_BYTES = 500_000_000
+MAX_UNZIPPED_BYTES = 100_000_000
 MAX_MAP_BYTES = 100_000
+GZIP_SUFFIX = ".gz"
 
 
 @contextmanager
@@ -35,7 +39,16 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise UserError("this is not a file")
     if size > limit:
         raise UserError(f"the file has {size:,} bytes, and the limit is {limit:,}")
-    return path.read_bytes()
+    if path.suffix.lower() != GZIP_SUFFIX:
+        return path.read_bytes()
+    try:
+        with gzip.open(path) as file:
+            data = file.read(min(limit, MAX_UNZIPPED_BYTES) + 1)
+    except (EOFError, zlib.error) as error:
+        raise UserError(f"the file is damaged or cut off ({error})") from error
+    if len(data) > min(limit, MAX_UNZIPPED_BYTES):
+        raise UserError(f"it unpacks to more than {len(data) - 1:,} bytes: unpack it first")
+    return data
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -145,7 +145,7 @@ def big_number(facts: Facts, key: str, limit: int) -> int:
 def array(
     arrays: Arrays, name: str, dtype: DTypeLike, shape: tuple[int | None, ...], below: int = 0
 ) -> NDArray[Any]:
-    """An array of just this type and shape, all finite, and all valid indices if `below` is given."""
+    """A finite array of just this type and shape, and of valid indices if `below` is given."""
     found = arrays.get(name)
     if (
         not isinstance(found, np.ndarray)
@@ -188,7 +188,8 @@ def pack(arrays: Arrays) -> bytes:
 def unpack(data: bytes, only: str | None = None) -> Arrays:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_ARRAY_BYTES:
+            members = archive.zip.infolist() if archive.zip else []
+            if sum(member.file_size for member in members) > MAX_ARRAY_BYTES:
                 raise ValueError(f"they unpack to more than {MAX_ARRAY_BYTES:,} bytes")
             return {name: archive[name] for name in archive.files if only in (None, name)}
     except Exception as error:  # zipfile, zlib and NumPy each fail in ways of their own

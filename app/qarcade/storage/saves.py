@@ -1,8 +1,10 @@
 """Saving and loading agents, with backups of what a save replaces."""
 
+import gzip
 import os
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from qarcade.agents.network_brain import NETWORK
 from qarcade.core.errors import UserError
 from qarcade.storage import atomic, network_save, table_save
 from qarcade.storage.catalog import NETWORK_SUFFIX, TABLE_SUFFIX, entry_of, is_network
-from qarcade.storage.reading import make_writable_folder, naming
+from qarcade.storage.reading import GZIP_SUFFIX, make_writable_folder, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 
@@ -55,8 +57,10 @@ def save(run: Run, path: Path, backup: bool = True) -> None:
         main, side = (
             ([network_save.write(run)], None) if is_network(path) else table_save.write(run)
         )
+        if path.suffix.lower() == GZIP_SUFFIX:
+            main = [gzip.compress(b"".join(main), mtime=0)]
         with atomic.locked(path):
-            atomic.replace(path, main, side, lambda: backup and back_up(path))
+            atomic.replace(path, main, side, partial(back_up, path) if backup else bool)
             if backup:
                 prune(backups_of(path).values())
 

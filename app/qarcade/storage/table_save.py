@@ -1,4 +1,4 @@
-"""A tabular agent on disk: the CSV, which is the truth for values, and a JSON file with the rest."""
+"""A tabular agent on disk: the CSV, which is the truth for values, and the rest as JSON."""
 
 import base64
 import binascii

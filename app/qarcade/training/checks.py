@@ -38,9 +38,9 @@ class Checker:
         self._credit -= time.monotonic() - started
 
     def _is_due(self, run: Run) -> bool:
-        last = run.checks[-1].step if run.checks else 0
+        step, episode = run.checks[-1][:2] if run.checks else (0, 0)
         waited = time.monotonic() - self._last_at > LONGEST_GAP_SECONDS
-        return run.episodes > 0 and run.steps > last * (1.01 if waited else SPACING)
+        return run.episodes > episode and run.steps > step * (1.01 if waited else SPACING)
 
     def _play(self, run: Run, player: FrozenPlayer) -> None:
         player.advance_briefly(ENOUGH_STEPS, MOST_GAMES - player.episodes)

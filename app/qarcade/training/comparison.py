@@ -73,7 +73,7 @@ def variants(
     if key in ("agent", "preset"):
         names = [str(value).strip().lower() for value in values]
         pairs = [(preset, name) if key == "agent" else (name, agent) for name in names]
-        bare = [Setup.choose(game, *pair, layout=layout, seed=seed) for pair in pairs]
+        bare = [Setup.choose(game, which, rule, None, layout, seed) for which, rule in pairs]
         known = {name for setup in bare for name in setup.declared}
         for name, setup in zip(names, bare, strict=True):  # a setting may suit only some of them
             own = {k: v for k, v in settings.items() if k in setup.declared or k not in known}
@@ -154,16 +154,13 @@ class Comparison:
         return {value: band([each.scores for each in done]) for value, done in self._done().items()}
 
     def rows(self) -> list[Row]:
-        return [
-            Row(
-                value,
-                len(done),
-                float(np.mean([trial.training_return for trial in done])),
-                *map(float, band([trial.frozen.mean_score for trial in done])),
-                float(np.mean([trial.frozen.win_rate for trial in done])),
-            )
-            for value, done in self._done().items()
-        ]
+        rows = []
+        for value, done in self._done().items():
+            mean, low, high = map(float, band([trial.frozen.mean_score for trial in done]))
+            earned = float(np.mean([trial.training_return for trial in done]))
+            wins = float(np.mean([trial.frozen.win_rate for trial in done]))
+            rows.append(Row(value, len(done), earned, mean, low, high, wins))
+        return rows
 
     def _done(self) -> dict[Value, list[Trial]]:
         done: dict[Value, list[Trial]] = {value: [] for value in self.setups}

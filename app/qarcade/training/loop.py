@@ -1,13 +1,12 @@
 """The one loop: sense, choose, act, learn. It is compiled for each game, senses and rule."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from qarcade.agents.agent import Agent, Storage, Update
 from qarcade.agents.mind import Mind, after_episode, after_step, choose
 from qarcade.core.compiling import Kernel, compiled
-from qarcade.core.record import Record, dtype_of
+from qarcade.core.record import Record, dtype_of, per_kind
 from qarcade.games.game import Game, Senses, World, start_clock, tick_clock
 from qarcade.training.history import PLAYING, History, Tally, record_game
 
@@ -23,11 +22,11 @@ class LastStep(Record):
     explored: bool
     reward: float
     terminated: bool
-    old: float
+    old_value: float
     future: float
     error: float
     alpha: float
-    new: float
+    new_value: float
 
 
 @compiled
@@ -45,7 +44,7 @@ def frozen_loop(game: Game, senses: Senses, agent: Agent) -> Loop:
     return _specialise(game, senses, agent.storage, agent.storage.find, learn_nothing, Mind)
 
 
-@cache
+@per_kind
 def _specialise(
     game: Game,
     senses: Senses,
@@ -107,7 +106,7 @@ def _specialise(
 
             last.state, last.action, last.explored = state, a, explored
             last.reward, last.terminated = reward, terminated
-            last.old, last.future, last.error, last.alpha, last.new = update
+            last.old_value, last.future, last.error, last.alpha, last.new_value = update
             if world.over:
                 record_game(history, tally, world, mind.epsilon_now)
                 after_episode(mind)

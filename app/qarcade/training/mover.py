@@ -1,6 +1,7 @@
 """Compiled ways to work a world from outside, with no agent choosing."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,8 @@ def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint
         for given in moves:
             if world.over:
                 break
-            move = to_move(world, np.int64(given)) if as_actions else np.int64(given)
+            chosen = int(np.int64(given))
+            move = to_move(world, chosen) if as_actions else chosen
             reward, terminated, truncated = step(world, move)
             tick_clock(world, move, reward, terminated or truncated)
         return sense(world), reward, terminated, truncated
@@ -54,7 +56,8 @@ def prober(senses: Senses) -> Kernel[[Rows, Ints, Ints, Ints, Ints], None]:
 def states_if(senses: Senses, world: World, **fields: Ints) -> Ints:
     """The states that would be sensed if some whole-number fields had each of these values."""
     worlds = copy_of_rows(holder_of(world))
-    layout, cases = worlds.dtype.fields or {}, np.array([*fields.values()], np.int64)
+    layout: Any = worlds.dtype.fields
+    cases = np.array([*fields.values()], np.int64)
     places = np.array([layout[name][1] // 8 for name in fields], np.int64)
     states = np.zeros(cases[0].size, np.int64)
     prober(senses)(

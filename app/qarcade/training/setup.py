@@ -119,13 +119,18 @@ class Setup:
     def differences(self, other: "Setup") -> list[Setting]:
         """The settings that have another value in `other`."""
         return [
-            item for key, item in self.declared.items() if self.values[key] != other.values[key]
+            item for key, item in self.declared.items() if self.values[key] != other.values.get(key)
         ]
 
     def plays_like(self, other: "Setup") -> bool:
         """Whether a game begun under this setup can go on under the other."""
         rules = settings_of(self.world_kind)
-        return (self.layout, self.seed) == (other.layout, other.seed) and not any(
+        same_place = (self.preset, self.layout, self.seed) == (
+            other.preset,
+            other.layout,
+            other.seed,
+        )
+        return same_place and not any(
             item.name in rules and not item.is_reward for item in self.differences(other)
         )
 

@@ -77,7 +77,7 @@ def warm_up(setup: Setup) -> None:
 
 
 def solve_block(block: Block, values: Floats) -> bool:
-    """Find the best return; among actions that reach it, the fewest steps; and then the win rate."""
+    """Find the best return; among actions that reach it, the fewest steps; then the win rate."""
     index_branches(block)
     allow_ways_out(block)
     for goal in (RETURN, STEPS, WINS):

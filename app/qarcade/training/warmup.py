@@ -3,7 +3,6 @@
 import multiprocessing
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,53 +15,43 @@ from qarcade.training.run import FrozenPlayer, Run
 from qarcade.training.setup import Setup
 
 T = TypeVar("T")
+Report = Callable[[str, float], object]  # what is being done, and the share that is done
+MOST_KERNELS = 5
 
 
 def compiled_elsewhere(
-    function: Callable[..., T], *args: Any, on_compile: Callable[[], object] = bool
+    function: Callable[..., T], *args: Any, report: Report = lambda *_: None
 ) -> T:
-    """Call a function. If that needs compiling, first let a child process make the same call."""
-    try:
-        with cached_only():
-            return function(*args)
-    except NotCompiledError:
-        on_compile()
-        child = multiprocessing.get_context("spawn").Process(
-            target=_quietly, args=(function, args), daemon=True
-        )
-        child.start()
-        child.join()
+    """Call a function. If that needs compiling, a child process makes the same call first."""
+    child = multiprocessing.get_context("spawn").Process(target=_quietly, args=(function, args))
+    child.daemon = True
+    for number in range(MOST_KERNELS):
+        try:
+            with cached_only():
+                return function(*args)
+        except NotCompiledError as missing:
+            words = f"Compiling to machine code, part {number + 1}. This happens only once."
+            report(words, number / MOST_KERNELS)
+            if number == 0:
+                child.start()
+            while child.is_alive() and not missing.is_mended():
+                child.join(0.05)
     return function(*args)
 
 
-def warm_up(setup: Setup, report: Callable[[str, float], object] = lambda *_: None) -> None:
+def warm_up(setup: Setup, report: Report = lambda *_: None) -> None:
     """Make ready all the machine code that showing this setup needs."""
-    stages = {
-        "the rules": _try_rules,
-        "the training loop": _try_training,
-        "frozen play": _try_frozen,
-    }
-    for number, (name, stage) in enumerate(stages.items()):
-        words = f"Compiling {name} to machine code ({number + 1} of {len(stages)}). This happens only once."
-        compiled_elsewhere(stage, setup, on_compile=partial(report, words, number / len(stages)))
+    compiled_elsewhere(_try_everything, setup, report=report)
 
 
-def _try_rules(setup: Setup) -> None:
-    world = Episode(setup, 0).world
-    states_if(setup.senses, world, steps=np.zeros(1, np.int64))
-    Run(setup).brain.look_up(0)
-
-
-def _try_training(setup: Setup) -> None:
-    Run(setup).advance(0)
-
-
-def _try_frozen(setup: Setup) -> None:
-    FrozenPlayer(setup, Run(setup).brain, Stream.SHOWCASE)
+def _try_everything(setup: Setup) -> None:
+    run = Run(setup)
+    run.brain.look_up(0)
+    run.advance(0)
+    FrozenPlayer(setup, run.brain, Stream.SHOWCASE)
+    states_if(setup.senses, Episode(setup, 0).world, steps=np.zeros(1, np.int64))
 
 
 def _quietly(function: Callable[..., object], args: tuple[Any, ...]) -> None:
-    with suppress(
-        Exception, KeyboardInterrupt
-    ):  # the parent will meet the same error, and report it
+    with suppress(Exception, KeyboardInterrupt):  # the parent will meet the same error, and say so
         function(*args)

@@ -4,16 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from qarcade.core.errors import UserError
 from qarcade.storage import saves
 from qarcade.storage.catalog import AGENT_SUFFIXES, NETWORK_SUFFIX
 from qarcade.storage.saves import Loaded
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
-from qarcade.training.warmup import compiled_elsewhere, warm_up
-from qarcade.ui.dialogs.basic import Report
+from qarcade.training.warmup import Report, compiled_elsewhere, warm_up
 from qarcade.ui.dialogs.browser import Browser
-from qarcade.ui.renderers import LOOKS
+from qarcade.ui.renderers import look_of
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
 
@@ -34,10 +32,8 @@ def adopt(shell: Shell, run: Run) -> Session:
 
 def load(shell: Shell, path: Path, game: str | None, then: Callable[[Run], object]) -> None:
     def job(report: Report) -> Loaded:
-        compiling = partial(report, "Compiling to machine code. This happens only once.", 0)
-        loaded = compiled_elsewhere(saves.load, path, game, on_compile=compiling)
-        if loaded.run.setup.game.name not in LOOKS:
-            raise UserError(f"{path}: {loaded.run.setup.game.name} runs on the command line only")
+        loaded = compiled_elsewhere(saves.load, path, game, report=report)
+        look_of(loaded.run.setup.game)
         warm_up(loaded.run.setup, report)
         return loaded
 

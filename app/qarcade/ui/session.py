@@ -29,7 +29,11 @@ class Session:
         self._saver = ThreadPoolExecutor(1, "autosave")
         self._saving: list[Future[None]] = []
         self._solving: tuple[object, Future[Solution]] | None = None
-        self._begin(run)
+        self._autosave_due = 0.0
+        self._path: Path | None = None
+        self._edits, self._saved = 0, (0, 0)
+        self._wanted: object = None  # the rules whose optimum is wanted
+        self._begin(Worker(run, run.setup.preset.opening_speed))
 
     @property
     def setup(self) -> Setup:
@@ -37,13 +41,14 @@ class Session:
 
     def replace(self, run: Run) -> None:
         """Switch to another run. The old one is autosaved, and `undo` brings it back."""
+        worker = Worker(run, run.setup.preset.opening_speed)  # first, in case it fails
         old = self.worker.close()
-        self._autosave(old)
+        self.autosave_now()
         if old.steps or len(old.brain.experience()[0]) > 0:
             self.previous = old
         if not old.setup.plays_like(run.setup):
             self.human_best = None
-        self._begin(run)
+        self._begin(worker)
 
     def undo(self) -> None:
         if self.previous:
@@ -71,11 +76,14 @@ class Session:
 
     def autosave_now(self) -> list[Future[None]]:
         """Start an autosave if there is anything new. Return those under way."""
-        self._autosave(self.worker.copy)
+        run, self._autosave_due = self.worker.copy, time.monotonic() + AUTOSAVE_SECONDS
+        if self._path and self._saved != (run.steps, self._edits):
+            self._saved = (run.steps, self._edits)
+            self._saving.append(self._saver.submit(autosave.write, run, self._path))
         return list(self._saving)
 
     def close(self) -> None:
-        self._solving = None
+        self._wanted = None
         self.worker.close()
         self._saver.shutdown()
 
@@ -101,15 +109,8 @@ class Session:
         compiled_elsewhere(solver.warm_up, setup)
         return solver.solve(setup, lambda: self._wanted != key)
 
-    def _begin(self, run: Run) -> None:
-        self.worker = Worker(run, run.setup.preset.opening_speed)
+    def _begin(self, worker: Worker) -> None:
+        self.worker, run = worker, worker.copy
         self._path = self.folder and autosave.new_path(self.folder, run.setup)
         self._edits, self._saved = 0, (run.steps, 0)
         self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS
-
-    def _autosave(self, run: Run) -> None:
-        self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS
-        if self._path and self._saved != (run.steps, self._edits):
-            self._saved = (run.steps, self._edits)
-            # The run may be trained again after an undo, so only the worker's own copy is shared.
-            self._saving.append(self._saver.submit(autosave.write, self.worker.copy, self._path))

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from pygame import Event
 
-from qarcade.ui.dialogs.basic import Dialog, Message, Progress, Report
+from qarcade.training.warmup import Report
+from qarcade.ui.dialogs.basic import Dialog, Message, Progress
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.session import Session
 

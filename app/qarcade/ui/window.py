@@ -15,16 +15,16 @@ from qarcade.core.errors import UserError, describe
 from qarcade.storage import saves
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
-from qarcade.training.warmup import warm_up
+from qarcade.training.warmup import Report, warm_up
 from qarcade.ui import files
 from qarcade.ui.background import in_background
-from qarcade.ui.dialogs.basic import Message, Report
+from qarcade.ui.dialogs.basic import Message
 from qarcade.ui.dialogs.help import Help
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import inset
 from qarcade.ui.kit.theme import BACKGROUND, HOVER, SMALL
-from qarcade.ui.renderers import LOOKS
+from qarcade.ui.renderers import LOOKS, look_of
 from qarcade.ui.renderers.snake.renderer import apple
 from qarcade.ui.screens.game import open_run
 from qarcade.ui.screens.menu import Menu
@@ -197,7 +197,15 @@ class Window:
         shell.work("Saving before quitting", save_all, leave)
 
 
+def warm_up_defaults() -> None:
+    """Done while the menu is being read, so that the first click need not wait."""
+    for game in LOOKS:
+        warm_up(Setup.choose(game))
+
+
 def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) -> None:
+    if run:
+        look_of(run.setup.game)
     # The worker needs the GIL for a moment between slices, and should not wait 5 ms for it.
     sys.setswitchinterval(0.0002)
     window = Window(folder)
@@ -214,7 +222,7 @@ def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) ->
     if run:
         files.prepare(shell, run.setup, lambda: open_run(shell, run, human))
     else:
-        in_background(lambda: [warm_up(Setup.choose(game)) for game in LOOKS])
+        in_background(warm_up_defaults)
     try:
         window.run()
     finally:

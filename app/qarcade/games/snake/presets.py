@@ -6,7 +6,8 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import far_senses, rules
-from qarcade.games.snake.senses import BYTE, THIRTEEN
+from qarcade.games.snake.network_senses import THIRTEEN
+from qarcade.games.snake.senses import BYTE
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -24,7 +25,7 @@ CLASSIC = Preset(
     settings={"alpha": 0.1, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.9999},
 )
 
-# A small reward for going straight keeps the body in tidy rows, which leave few holes.
+# A small cost for turning keeps the body in tidy rows, which leave few holes.
 OPEN_BOARD: dict[str, Value] = {
     **{"gamma": 0.8, "epsilon": 0.02, "epsilon_decay": 0.999999},
     **{"death_reward": -1000, "turn_reward": -1},
@@ -47,9 +48,9 @@ LANES = Preset(
     Budget(steps=20_000_000),
     opening_speed=1000,
     settings={
-        **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.97},
+        **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.9},
         **{"epsilon": 0.02, "epsilon_decay": 0.999999},
-        **{"death_reward": -100, "starving_kills": True, "split_reward": -10},
+        **{"death_reward": -100, "split_reward": -20},
     },
     test_episodes=200,
     check=check_even_sides,
@@ -57,16 +58,15 @@ LANES = Preset(
 
 DQN = Preset(
     "dqn",
-    "A 13-120-120-5 neural network in place of the table, with the classic senses.",
+    "A 13-120-120-5 neural network in place of the table. It sees only a few squares ahead.",
     THIRTEEN,
     Budget(episodes=175),
     opening_speed=500,
     settings={
-        "alpha": 0.001,
-        "gamma": 0.6,
-        "epsilon": 1.0,
-        "epsilon_decay": 0.9995,
-        "death_reward": -30,
+        **{"alpha": 0.001, "alpha_halflife": 10_000, "gamma": 0.8},
+        **{"epsilon": 1.0, "epsilon_decay": 0.999},
+        # Straight steps cost a little, since a zigzag walls off less of the board.
+        **{"death_reward": -20, "step_reward": -0.4, "turn_reward": 0.4},
     },
     agent="dqn",
 )

@@ -32,6 +32,7 @@ class Snake(World):
     apple_reward: float = reward(10, "The reward for eating an apple.")
     death_reward: float = reward(-10, "The reward for hitting a wall or itself.")
     step_reward: float = reward(0, "The reward for any other step.")
+    turn_reward: float = reward(0, "What is added when that step is a turn.")
     patience: int = setting(2, "Steps allowed without an apple, in board areas.", 1, 20)
     starving_kills: bool = setting(False, "Whether running out of patience counts as a death.")
 
@@ -78,8 +79,9 @@ def start(snake: Snake, width: int, height: int) -> None:
 
 @compiled
 def step(snake: Snake, move: int) -> Result:
-    snake.heading = heading_after(snake, move)
-    ahead = snake.head + OFFSET[snake.heading]
+    heading = heading_after(snake, move)
+    turned, snake.heading = heading != snake.heading, heading
+    ahead = snake.head + OFFSET[heading]
 
     if ahead == snake.apple:
         move_head(snake, ahead)
@@ -99,12 +101,13 @@ def step(snake: Snake, move: int) -> Result:
     move_head(snake, ahead)
 
     snake.hunger += 1
+    earned = snake.step_reward + turned * snake.turn_reward
     if snake.hunger >= snake.patience * snake.width * snake.height:
         snake.outcome = STARVED
         if snake.starving_kills:
             return snake.death_reward, True, False
-        return snake.step_reward, False, True
-    return snake.step_reward, False, False
+        return earned, False, True
+    return earned, False, False
 
 
 @compiled

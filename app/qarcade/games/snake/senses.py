@@ -36,35 +36,3 @@ BYTE = Senses(
     byte_in_words,
     headerless=True,
 )
-
-
-@compiled
-def sense_thirteen(snake: Snake) -> int:
-    """The same bits in the order of h-sinha/rl-snake-game, and the heading in two ways."""
-    byte = sense_byte(snake)
-    danger = byte >> 5 & 1 | byte >> 3 & 2 | byte >> 4 & 12  # up, down, left, right
-    apple = byte >> 2 & 3 | (byte & 3) << 2  # left, right, below, above
-    return danger | 1 << (3 + snake.heading) | apple << 8 | snake.heading << 12
-
-
-def thirteen_in_words(facts: Mapping[str, str]) -> str:
-    blocked = {
-        f"blocked_{side}": facts[f"danger_{way}"]
-        for side, way in zip(SIDES, ("down", "up", "left", "right"), strict=True)
-    }
-    return f"{byte_in_words({**facts, **blocked})}; heading {MOVES[int(facts['heading'])].lower()}"
-
-
-THIRTEEN = Senses(
-    "thirteen",
-    Space(
-        (
-            *(Fact(f"{what}_{way.lower()}") for what in ("danger", "heading") for way in MOVES[1:]),
-            *(Fact(f"apple_{side}") for side in ("left", "right", "below", "above")),
-            Fact("heading", len(MOVES)),
-        ),
-        MOVES,
-    ),
-    sense_thirteen,
-    thirteen_in_words,
-)

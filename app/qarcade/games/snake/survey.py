@@ -7,8 +7,8 @@ fill on most steps:
   squares around is enough.
 - Could the tail be reached from there? The squares in reach of the tail are marked, and are
   marked afresh only when a move may have cut some off.
-- Is it on a shortest free path to the apple? The apple gives off a scent that drops by one a square.
-  It is spread afresh only when the snake leaves a shortest path.
+- Is it on a shortest free path to the apple? The apple gives off a scent that drops by one a
+  square. It is spread afresh only when the snake leaves a shortest path.
 
 The tail's square counts as free throughout, since the tail leaves before the head arrives.
 """
@@ -29,7 +29,6 @@ SCENT_RANGE = 2 * RING  # each new scent starts this much higher, so old ones ne
 
 class Surveyor(Snake):
     split_reward: float = reward(0, "What is added for cutting the free squares in two for long.")
-    turn_reward: float = reward(0, "What is added for turning.")
     practice_side: int = setting(12, "The side of the board that it practises on first.", 4, 64)
     practice_steps: int = setting(
         0,
@@ -82,15 +81,13 @@ def begin(snake: Surveyor, one_way: bool) -> None:
 @compiled
 def step(snake: Surveyor, move: int) -> Result:
     """The rules' step, followed by the survey."""
-    heading = rules.heading_after(snake, move)
-    ahead, turns = snake.head + OFFSET[heading], heading != snake.heading
+    ahead = snake.head + OFFSET[rules.heading_after(snake, move)]
     cut = is_open(snake, ahead) and splits(snake, ahead, 0)
     cut_for_long = cut and splits(snake, ahead, soon(snake))
     earned, terminated, truncated = rules.step(snake, move)
     if not terminated:
         take_stock(snake, snake.hunger == 0 or snake.length < 3, cut)
-    earned += cut_for_long * snake.split_reward + turns * snake.turn_reward
-    return earned, terminated, truncated
+    return earned + cut_for_long * snake.split_reward, terminated, truncated
 
 
 @compiled

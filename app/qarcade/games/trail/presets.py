@@ -7,17 +7,20 @@ from qarcade.games.trail.senses import EVERYTHING, SUPPLIES
 
 PIONEER = Preset(
     "pioneer",
-    "Sees only food and health, and looks far ahead. It learns to stock up and arrive.",
+    "Sees its supplies, and looks far ahead. It learns to stock up and arrive.",
     SUPPLIES,
-    Budget(steps=60_000_000),
-    opening_speed=100_000,
-    settings={"alpha": 0.2, "alpha_halflife": 1000, "gamma": 0.995, "epsilon": 0.1},
+    Budget(steps=200_000_000),
+    opening_speed=20_000,
+    settings={
+        **{"alpha": 0.1, "alpha_halflife": 1000, "gamma": 0.999, "epsilon": 0.1},
+        "initial_value": 5000,  # optimism makes it try everything
+    },
     test_episodes=10_000,
 )
 
 CLASSIC = Preset(
     "classic",
-    "Sees exact miles, food and health, but looks only weeks ahead. It never arrives.",
+    "Sees exact miles, food and health, but looks only weeks ahead. It hardly ever arrives.",
     EVERYTHING,
     Budget(episodes=100_000),
     opening_speed=100_000,
@@ -28,7 +31,7 @@ CLASSIC = Preset(
 TRAIL = Game(
     name="trail",
     title="Trail",
-    challenge="Rest, hunt or travel each day, and cross 500 miles alive.",
+    challenge="Rest, hunt or travel, and cross 500 miles alive.",
     world=rules.Trail,
     reset=rules.reset,
     step=rules.step,

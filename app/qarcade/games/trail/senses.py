@@ -31,6 +31,12 @@ def sense_supplies(trail: Trail) -> int:
     return min(food, PLENTY) + (PLENTY + 1) * (max(trail.health, 0) + HEALTH_COUNT * lasts)
 
 
+def supplies_in_words(facts: Mapping[str, str]) -> str:
+    plenty = " or more" * (facts["food"] == str(PLENTY))
+    lasts = {"no": "will not", "barely": "will barely", "yes": "will"}[facts["food_will_last"]]
+    return f"food {facts['food']}{plenty}, health {facts['health']}; the food {lasts} last"
+
+
 def ceilings(values: Mapping[str, Value]) -> dict[str, Value]:
     return {"health": values["full_health"]}
 
@@ -45,5 +51,6 @@ SUPPLIES = Senses(
         MOVES,
     ),
     sense_supplies,
+    supplies_in_words,
     ceilings=ceilings,
 )

@@ -8,6 +8,7 @@ from typing import Any
 import pygame
 from pygame import Event, FRect
 
+from qarcade.training.warmup import Report
 from qarcade.ui.background import in_background
 from qarcade.ui.kit.controls import Action, Controls
 from qarcade.ui.kit.layout import centred, cut_bottom, cut_left, cut_right, cut_top, inset
@@ -26,7 +27,6 @@ from qarcade.ui.kit.theme import (
     TEXT,
 )
 
-Report = Callable[[str, float], object]  # what is being done, and the share that is done
 MARGIN = 24
 CHROME = 2 * MARGIN + 40 + BUTTON + 16  # the height of all but a dialog's own contents
 

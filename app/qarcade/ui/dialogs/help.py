@@ -7,10 +7,14 @@ from qarcade.ui.kit.theme import MUTED, SMALL
 
 IDEAS = {
     "State": "What the agent senses. It knows nothing else about the game.",
-    "Value": "Its guess at the reward that will follow a move. The Q-table has one for each state and move.",
-    "Learning": "After each step, it nudges one value toward the reward it got plus the best value that comes next.",
-    "α, γ and ε": "How large that nudge is, how much later rewards count, and how often it moves at random.",
-    "Frozen check": "A copy of the agent plays new games with no learning and no random moves. That is its true skill.",
+    "Value": "Its guess at the reward that will follow a move. "
+    "The Q-table has one for each state and move.",
+    "Learning": "After each step, it nudges one value toward the reward it got "
+    "plus the best value that comes next.",
+    "α, γ and ε": "How large that nudge is, how much later rewards count, "
+    "and how often it moves at random.",
+    "Frozen check": "A copy of the agent plays new games with no learning and no random moves. "
+    "That is its true skill.",
 }
 KEYS = {
     "Space": "pause or go on",

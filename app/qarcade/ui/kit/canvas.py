@@ -19,6 +19,7 @@ from qarcade.ui.kit.words import printable
 PREMULTIPLIED = pygame.BLEND_PREMULTIPLIED
 LINE_SPACING = 1.36
 MAX_TEXT = 1500
+SMALLEST_TEXT = 11  # pixels
 
 
 class Canvas:
@@ -143,7 +144,7 @@ class Canvas:
     ) -> None:
         """One line, cut short with … if it is too wide. `align` names a point of a Rect."""
         rect = self.pixels(area)
-        image = _label(words[:MAX_TEXT], round(size * self.scale), bold, colour, rect.width + 1)
+        image = _label(words[:MAX_TEXT], self._points(size), bold, colour, rect.width + 1)
         self.surface.blit(image, image.get_rect(**{align: getattr(rect, align)}))
 
     def paragraph(
@@ -162,14 +163,17 @@ class Canvas:
     def wrap(
         self, words: str, width: float, size: float = BODY, bold: bool = False
     ) -> tuple[str, ...]:
-        return _wrap(words[:MAX_TEXT], round(size * self.scale), bold, int(width * self.scale) - 1)
+        return _wrap(words[:MAX_TEXT], self._points(size), bold, int(width * self.scale) - 1)
 
     def height_of(self, words: str, width: float, size: float = BODY) -> float:
         return len(self.wrap(words, width, size)) * size * LINE_SPACING
 
     def width_of(self, words: str, size: float = BODY, bold: bool = False) -> float:
-        font = _font(round(size * self.scale), bold)
+        font = _font(self._points(size), bold)
         return (font.size(printable(words[:MAX_TEXT]))[0] + 1) / self.scale
+
+    def _points(self, size: float) -> int:
+        return max(round(size * self.scale), SMALLEST_TEXT)
 
     def _corners(self, rect: Rect, corner: int, image: Surface) -> None:
         for x, from_x in ((rect.left, 0), (rect.right - corner, corner)):
@@ -200,7 +204,7 @@ def _stretched(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Su
 @lru_cache(maxsize=64)
 def _font(size: int, bold: bool) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(FONT_FILES[bold], max(size, 4))
+    return pygame.Font(FONT_FILES[bold], size)
 
 
 @lru_cache(maxsize=1024)

@@ -12,10 +12,22 @@ from qarcade.core.record import Floats
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_left, cut_top, inset
-from qarcade.ui.kit.theme import BACKGROUND, FAINT, GOLD, LINE, MUTED, PANEL, SMALL, Colour, mix
+from qarcade.ui.kit.theme import (
+    BACKGROUND,
+    FAINT,
+    GOLD,
+    LINE,
+    MUTED,
+    PANEL,
+    SMALL,
+    TEXT,
+    Colour,
+    mix,
+)
 from qarcade.ui.kit.words import brief, count
 
 TICK_SIZE = 12
+ROUND_LEVELS = np.unique(np.outer([-3, -1, 0, 1, 3], 10.0 ** np.arange(13)))
 
 
 @dataclass
@@ -71,6 +83,9 @@ class Chart:
         start = max(xs.min(), 1) if self.logarithmic else 0
         self._xs = self._stretch([start, max(xs.max(), start * 10, 10)])
         low, high = self.y_range or (ys.min(), ys.max())
+        # A few dreadful first games must not flatten all the rest, so large losses are squeezed.
+        self._knee = max(abs(high) / 2, 1) if low < -6 * max(abs(high), 1) else 0
+        low, high = self._squeeze([low, high])
         margin = 0 if self.y_range else (high - low) * 0.06 or 1
         self._ys = (low - margin, high + margin)
 
@@ -78,40 +93,35 @@ class Chart:
         values = np.asarray(x, float)
         return np.log10(np.maximum(values, 1)) if self.logarithmic else values
 
+    def _squeeze(self, y: ArrayLike) -> Floats:
+        values = np.asarray(y, float)
+        return np.arcsinh(values / self._knee) if self._knee else values
+
     def _at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         across = np.interp(self._stretch(x), self._xs, (self._plot.left, self._plot.right))
-        return np.column_stack(
-            [across, np.interp(y, self._ys, (self._plot.bottom, self._plot.top))]
-        )
+        down = np.interp(self._squeeze(y), self._ys, (self._plot.bottom, self._plot.top))
+        return np.column_stack([across, down])
 
     def _axes(self, ui: Controls) -> None:
-        plot, (start, end) = self._plot, self._xs
-        for value in ticks(*self._ys, int(plot.height / 30)):
-            y = self._at([0], [value])[0, 1]
-            ui.fill(FRect(plot.x, y, plot.width, 1), LINE)
-            ui.text(
-                self.show(value),
-                FRect(plot.x - 52, y - 8, 46, 16),
-                TICK_SIZE,
-                MUTED,
-                align="midright",
-            )
-        name = self.x_name + (" (log scale)" if self.logarithmic else "")
-        ui.text(
-            name, FRect(plot.x, plot.bottom + 3, plot.width, 16), TICK_SIZE, MUTED, align="midright"
-        )
-        powers = 10.0 ** np.arange(math.ceil(start), end) if self.logarithmic else None
-        for value in ticks(start, end, 7) if powers is None else powers:
-            x = self._at([value], [0])[0, 0]
+        plot, (start, end), free_from = self._plot, self._xs, -math.inf
+        levels = ticks(*self._ys, int(plot.height / 24))
+        if self._knee:
+            squeezed = self._squeeze(ROUND_LEVELS)
+            levels = ROUND_LEVELS[(self._ys[0] <= squeezed) & (squeezed <= self._ys[1])]
+        for value, (_, y) in zip(levels[::-1], self._at(0 * levels, levels)[::-1], strict=True):
+            if y >= free_from:
+                free_from, label = y + 19, FRect(plot.x - 52, y - 8, 46, 16)
+                ui.fill(FRect(plot.x, y, plot.width, 1), LINE)
+                ui.text(self.show(value), label, TICK_SIZE, MUTED, align="midright")
+        name = self.x_name + (", log scale" if self.logarithmic else "")
+        label = FRect(plot.x - 48, plot.bottom + 3, ui.width_of(name, TICK_SIZE), 16)
+        ui.text(name, label, TICK_SIZE, TEXT)
+        stops = 10.0 ** np.arange(math.ceil(start), end) if self.logarithmic else ticks(0, end, 7)
+        for value, (x, _) in zip(stops, self._at(stops, 0 * stops), strict=True):
             ui.fill(FRect(x, plot.bottom, 1, 4), FAINT)
-            if x < plot.right - ui.width_of(name, TICK_SIZE) - 26:
-                ui.text(
-                    brief(value),
-                    FRect(x - 30, plot.bottom + 3, 60, 16),
-                    TICK_SIZE,
-                    MUTED,
-                    align="center",
-                )
+            if x > label.right + 22:
+                place = FRect(x - 30, label.y, 60, 16)
+                ui.text(brief(value), place, TICK_SIZE, MUTED, align="center")
 
     def _legend(self, ui: Controls, row: FRect, shown: list[Series]) -> None:
         ui.text(
@@ -132,7 +142,7 @@ class Chart:
             ui.dashes((plot.x, y), (plot.right, y), GOLD)
             label = f"{self.level[0]} {self.show(self.level[1])}"
             ui.text(
-                label, FRect(plot.x + 4, min(y + 2, plot.bottom - 16), 220, 15), TICK_SIZE, GOLD
+                label, FRect(plot.x + 4, min(y + 3, plot.bottom - 16), 220, 15), TICK_SIZE, GOLD
             )
         for at, words in self.marks[:-13:-1]:
             x, width = self._at([at], [0])[0, 0], min(ui.width_of(words, TICK_SIZE), 170)
@@ -142,7 +152,7 @@ class Chart:
                 free_until = x - width - 8
 
     def _hover(self, ui: Controls, shown: list[Series]) -> None:
-        lines = []
+        lines: list[tuple[str, Colour]] = []
         for each in shown:
             points = self._at(each.x, each.y)
             nearest = int(np.abs(points[:, 0] - ui.mouse[0]).argmin())
@@ -169,6 +179,6 @@ class Chart:
 def ticks(low: float, high: float, most: int) -> Floats:
     """Round numbers between two others."""
     rough = max(high - low, 1e-9) / max(most, 2)
-    power = 10 ** math.floor(math.log10(rough))
+    power = 10.0 ** math.floor(math.log10(rough))
     step = next(factor * power for factor in (1, 2, 2.5, 5, 10) if factor * power >= rough)
     return np.arange(math.ceil(low / step), math.floor(high / step + 1e-9) + 1) * step

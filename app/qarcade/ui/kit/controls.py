@@ -89,7 +89,8 @@ class Controls(Canvas):
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             self.let_go()
         elif event.type == pygame.MOUSEWHEEL:
-            if (region := self._region_at(lambda each: each.on_wheel)) and region.on_wheel:
+            region = self._region_at(lambda each: each.on_wheel)
+            if region and region.on_wheel:
                 region.on_wheel(-event.y)
 
     def forget(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import pygame
 from pygame import Surface
@@ -32,7 +33,7 @@ class Pen:
     def stroke(self, ink: Ink, width: float, *points: Point) -> None:
         """A line with round ends and joints."""
         radius, path = width * self._across / 2, [pygame.Vector2(p) for p in self._points(points)]
-        for start, end in zip(path, path[1:], strict=False):
+        for start, end in pairwise(path):
             side = (end - start).normalize().rotate(90) * radius
             corners = [start + side, end + side, end - side, start - side]
             pygame.draw.polygon(self.surface, ink, corners)

@@ -26,25 +26,22 @@ def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: F
     words = setup.senses.describe(state)
     lines = 3 if len(values) < 5 else 2
     ui.paragraph(words[:1].upper() + words[1:], cut_top(area, lines * 19.1, 6), SMALL + 1)
-    heading(
-        ui, area, "It values each move", "The Q-values: the reward that it expects after each move."
-    )
-    values = np.nan_to_num(values)
-    low, high = min(values.min(), 0), max(values.max(), 0)
-    for name, value in zip(setup.senses.space.actions, values.tolist(), strict=True):
-        row, is_best = cut_top(area, 22, 0), value == values.max() != values.min()
+    tip = "The Q-values: the reward that it expects after each move."
+    title, numbers = heading(ui, area, "It values each move", tip), np.nan_to_num(values).tolist()
+    least, most = min(numbers), max(numbers)
+    low, high, base, show = min(least, 0), max(most, 0), 0.0, brief
+    if 0 < most - least < 0.1 * abs(most):  # bars from zero would all look the same
+        low, high = least - (most - least) / 4, most
+        base, show = low, exact
+        ui.text("bars zoomed in", title, 12, MUTED, align="midright")
+    for name, value in zip(setup.senses.space.actions, numbers, strict=True):
+        row, is_best = cut_top(area, 22, 0), value == most != least
         ui.text(name.lower(), cut_left(row, 64), SMALL + 1, ui.accent if is_best else TEXT, is_best)
-        ui.text(
-            brief(value),
-            cut_right(row, 58),
-            SMALL + 1,
-            TEXT if is_best else MUTED,
-            is_best,
-            "midright",
-        )
+        number = cut_right(row, 70, 4)
+        ui.text(show(value), number, SMALL + 1, TEXT if is_best else MUTED, is_best, "midright")
         track = inset(row, 0, 5)
         ui.fill(track, RAISED, 4)
-        start, end = sorted(track.width * (point - low) / (high - low or 1) for point in (0, value))
+        start, end = sorted(track.width * (at - low) / (high - low or 1) for at in (base, value))
         colour = mix(RAISED, GOOD if value > 0 else BAD, 1 if is_best else 0.55)
         ui.fill(FRect(track.x + start, track.y, end - start, track.height), colour, 4)
     cut_top(area, 10, 0)
@@ -52,7 +49,7 @@ def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: F
 
 def update_lines(setup: Setup, last: LastStep) -> list[tuple[str, str, str]]:
     """Each number of the update, with its name and the sum that it comes from."""
-    old, future, error = exact(last.old), exact(last.future), exact(last.error)
+    old, future, error = exact(last.old_value), exact(last.future), exact(last.error)
     reward, gamma = exact(last.reward), exact(float(setup.values["gamma"]))
 
     def term(number: str) -> str:
@@ -64,7 +61,11 @@ def update_lines(setup: Setup, last: LastStep) -> list[tuple[str, str, str]]:
         ("reward", "", reward),
         (setup.agent.future_name, "none follows the end" if last.terminated else "", future),
         ("TD error", f"{reward} + {gamma} × {term(future)} − {term(old)}", error),
-        ("new value", f"{old} + {exact(last.alpha)} × {term(error)}" * is_table, exact(last.new)),
+        (
+            "new value",
+            f"{old} + {exact(last.alpha)} × {term(error)}" * is_table,
+            exact(last.new_value),
+        ),
     ]
 
 

@@ -99,7 +99,7 @@ def smoothed(curve: Rows, sums: Floats) -> Floats:
 
 
 def trend(curve: Rows) -> str:
-    """Is it still learning? The return of the latest half of the games, against the quarter before."""
+    """Is it still learning? The latest half of the games, against the quarter before."""
     if len(curve) < 12:
         return "too early to say"
     ends, earned = curve["last_episode"], curve["earned"] / curve["episodes"]

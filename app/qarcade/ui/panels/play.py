@@ -31,7 +31,7 @@ class PlayPanel:
         if not look.point_at:  # its moves are choices, not directions
             self._draw_move_buttons(ui, cut_bottom(area, BUTTON + 6))
         if human.rival:
-            stacked = world.width > 1.3 * world.height if hasattr(world, "width") else True
+            stacked = look.is_wide
             theirs = cut_bottom(area, (area.height - 8) / 2) if stacked else columns(area, 2)[1]
             area = area if stacked else columns(area, 2)[0]
             self._rivals.draw(

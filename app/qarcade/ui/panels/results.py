@@ -8,7 +8,7 @@ from qarcade.storage.results import ResultsFile
 from qarcade.training.history import BEST, LAST_LOSS, RECENT
 from qarcade.training.run import Run
 from qarcade.training.solver import Solution
-from qarcade.ui.dialogs.basic import Report
+from qarcade.training.warmup import Report
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_top
 from qarcade.ui.kit.theme import BUTTON, CHIP, SMALL
@@ -63,8 +63,9 @@ def verdict(session: Session) -> str:
     words = "No frozen check has been played yet."
     if check:
         words = (
-            f"Frozen after {count(check.step)} steps, it had a mean {score} of {brief(check.score)} "
-            f"and a return of {brief(check.earned)}, and won {check.win_rate:.0%}."
+            f"Frozen after {count(check.step)} steps, it had a mean {score} of "
+            f"{brief(check.score)} and a return of {brief(check.earned)}, "
+            f"and won {check.win_rate:.0%}."
         )
     if not isinstance(best, Solution):
         return f"{words}\n\n{best}"

@@ -24,7 +24,7 @@ GROUPS = {
     "Rewards": "What it is paid for.",
     "World": "The game itself.",
 }
-ROW = 78
+ROW = 86
 ROUND_NUMBERS = [digit * 10**power for power in range(-1, 13) for digit in (1, 2, 5)]
 
 

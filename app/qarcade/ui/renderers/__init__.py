@@ -4,7 +4,8 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from qarcade.games.game import GROWN_UP, World, start_clock
+from qarcade.core.errors import UserError
+from qarcade.games.game import GROWN_UP, Game, World, start_clock
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.renderers.look import Look
@@ -17,6 +18,12 @@ LOOKS: dict[str, Look] = {
     "treasure": TREASURE_LOOK,
     "snake": SNAKE_LOOK,
 }
+
+
+def look_of(game: Game) -> Look:
+    if game.name not in LOOKS:
+        raise UserError(f"{game.name} has no renderer: use train, eval, solve or compare")
+    return LOOKS[game.name]
 
 
 def posed_world(game: str) -> World:
@@ -32,5 +39,5 @@ def posed_world(game: str) -> World:
 def photograph(setup: Setup, world: World, size: tuple[int, int]) -> NDArray[np.uint8]:
     """The world as [row, column, RGB], with no window."""
     canvas = Canvas(pygame.Surface(size, depth=32), 1)
-    LOOKS[setup.game.name].renderer().draw(canvas, canvas.area, world, 1)
+    look_of(setup.game).renderer().draw(canvas, canvas.area, world, 1)
     return np.ascontiguousarray(pygame.surfarray.array3d(canvas.surface).swapaxes(0, 1))

@@ -47,6 +47,7 @@ class Look:
     endings: Mapping[str, str] = field(default_factory=dict)  # outcome → a sentence
     overlays: Mapping[str, Overlay] = field(default_factory=dict)
     point_at: Callable[[Canvas, FRect, Any, int], None] | None = None  # marks a hinted move
+    is_wide: bool = True  # two boards fit best one above the other
     watch_speed: float = 8  # steps a second that are pleasant to watch
     # A game that runs by itself while a person plays has a speed, and may refuse a queued move.
     play_speed: float = 0
@@ -72,7 +73,7 @@ class Grid(NamedTuple):
         return cls(board.move_to(topleft=(left / canvas.scale, top / canvas.scale)), cell)
 
     def centres(self, rows: ArrayLike, cols: ArrayLike) -> Floats:
-        return (np.column_stack([cols, rows]) + 0.5) * self.cell + self.area.topleft
+        return np.asarray((np.column_stack([cols, rows]) + 0.5) * self.cell + self.area.topleft)
 
     def centre(self, row: float, col: float) -> Point:
         return self.area.x + (col + 0.5) * self.cell, self.area.y + (row + 0.5) * self.cell

@@ -69,10 +69,11 @@ class Champion(Screen):
         tip = "Open this agent in the game screen, to study it or train it on."
         ui.button(cut_bottom(side, BUTTON), "Look inside", tip, partial(open_run, self._shell, run))
         brain.heading(ui, side, "The champion")
-        words = f"It learned by {setup.agent.title} from {count(run.steps)} steps, and now plays frozen."
+        words = f"It learned from {count(run.steps)} steps, and now plays frozen."
         if show.episodes:
             wins = int(show.curve["outcomes"][:, 0].sum())
-            words += f" Here it has won {wins:,} of {show.episodes:,}, with a best {setup.game.score_name} of {brief(show.tally.best_score)}."
+            best = f"{setup.game.score_name} of {brief(show.tally.best_score)}"
+            words += f" Here it has won {wins:,} of {show.episodes:,}, with a best {best}."
         ui.paragraph(words, cut_top(side, 84), SMALL + 1)
         if self.speed <= 50 or self.paused:
             brain.draw_thoughts(ui, side, setup, state, run.brain.look_up(state))

@@ -11,8 +11,8 @@ from qarcade.games.game import MAX_BUDGET, Budget
 from qarcade.storage.results import export_comparison
 from qarcade.training.comparison import SEEDS, Comparison, Row, variants
 from qarcade.training.setup import Setup, agents_for
-from qarcade.training.warmup import warm_up
-from qarcade.ui.dialogs.basic import Picker, Prompt, Report
+from qarcade.training.warmup import Report, warm_up
+from qarcade.ui.dialogs.basic import Picker, Prompt
 from qarcade.ui.kit.chart import Chart, Series
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_top, inset

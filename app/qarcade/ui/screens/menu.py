@@ -98,7 +98,7 @@ class Menu(Screen):
     def _draw_card(self, ui: Controls, card: FRect, game: Game) -> None:
         shell, name, whole = self._shell, game.name, card.copy()
         ui.fill(card, PANEL)
-        scene = cut_top(card, card.height - 240, 0)
+        scene = cut_top(card, card.height - 222, 0)
         self._draw_picture(ui, scene, name)
         ui.round_off(whole, BACKGROUND, RADIUS)
         ui.region(scene, "Watch it learn.", on_press=lambda _: self._start(name, False))
@@ -133,7 +133,9 @@ class Menu(Screen):
             if session
             else "There is nothing to save until it has trained."
         )
-        ui.button(save, "Save", tip, session and partial(files.ask_to_save, shell, session))
+        ui.button(
+            save, "Save", tip, partial(files.ask_to_save, shell, session) if session else None
+        )
 
     def _draw_picture(self, ui: Controls, area: FRect, game: str) -> None:
         rect = ui.pixels(area)

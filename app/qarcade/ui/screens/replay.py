@@ -24,7 +24,7 @@ class Replay(Screen):
     def __init__(self, shell: Shell, setup: Setup, brain: Brain, tape: Tape, title: str) -> None:
         self.accent, self._shell, self._title = setup.game.name, shell, title
         self._brain, self._tape, self._board = brain, tape, Board(setup.game)
-        self._episode, self._metronome = Episode(setup, tape.seed, tape.age), Metronome()
+        self.episode, self._metronome = Episode(setup, tape.seed, tape.age), Metronome()
         self._speed = max(self._board.look.watch_speed, len(tape.moves) / LONGEST_SECONDS)
         self.position, self.playing = 0, True
 
@@ -44,7 +44,7 @@ class Replay(Screen):
             self.seek(self.position + 1)
 
     def draw(self, ui: Controls) -> None:
-        episode, moves = self._episode, self._tape.moves
+        episode, moves = self.episode, self._tape.moves
         if self.playing:
             self.position = min(self.position + self._metronome.due(self._speed), len(moves))
             self.playing = self.position < len(moves)

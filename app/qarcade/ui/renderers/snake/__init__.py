@@ -11,16 +11,11 @@ from qarcade.ui.renderers.snake.renderer import SnakeRenderer
 
 
 def pose(snake: Snake) -> None:
-    def cost(move: int) -> int:
-        ahead = snake.head + int(OFFSET[move])
-        far = abs(ahead % STRIDE - snake.apple % STRIDE) + abs(
-            ahead // STRIDE - snake.apple // STRIDE
-        )
-        return far + 99 * int(snake.blocked[ahead] or move == OPPOSITE[snake.heading])
-
-    while snake.length < 19 or snake.hunger < 1:
-        if rules.step(snake, min((UP, DOWN, LEFT, RIGHT), key=cost))[1]:
-            return
+    route = [LEFT] * 5 + [DOWN] * 2 + [RIGHT] * 7 + [UP] * 4 + [RIGHT] * 2
+    for move in [UP, UP, *route[:2], DOWN, DOWN, *route[2:]]:
+        snake.apple = snake.head + int(OFFSET[move])  # so that it grows on every step
+        rules.step(snake, move)
+    snake.apple = snake.head + 2 + STRIDE
 
 
 SNAKE_LOOK = Look(
@@ -51,6 +46,6 @@ SNAKE_LOOK = Look(
     follows=lambda before, move: move not in (before, OPPOSITE[before]),
     carry_on=lambda snake: int(snake.heading),
     champions={"lanes": 1000, "space": 1000, "dqn-space": 1000, "dqn": 30},
-    pose_settings={"cols": 14, "rows": 9},
+    pose_settings={"cols": 15, "rows": 9},
     pose=pose,
 )

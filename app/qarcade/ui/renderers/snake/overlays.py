@@ -4,7 +4,17 @@ import numpy as np
 from pygame import FRect
 
 from qarcade.games.snake.far_senses import EXITS, TURNS
-from qarcade.games.snake.rules import DOWN, LEFT, OFFSET, RIGHT, STRIDE, UP, Snake, heading_after
+from qarcade.games.snake.rules import (
+    DOWN,
+    LEFT,
+    MOVES,
+    OFFSET,
+    RIGHT,
+    STRIDE,
+    UP,
+    Snake,
+    heading_after,
+)
 from qarcade.games.snake.survey import lane_move
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
@@ -32,10 +42,10 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
             used.to_move(snake, a): (facts[f"{n}_fate"], facts[f"{n}_to_apple"]) for a, n in names
         }
     else:
-        seen = {
-            move: ("dies" * int(snake.blocked[snake.head + OFFSET[move]]), facts[f"apple_{side}"])
-            for move, side in APPLE_SIDES.items()
-        }
+        seen = {}
+        for move, side in APPLE_SIDES.items():
+            danger = facts.get(f"blocked_{side}") or facts[f"danger_{MOVES[move].lower()}"]
+            seen[move] = ("dies" * int(danger), facts[f"apple_{side}"])
     head = centres_of(grid, [snake.head])
     for move, (fate, toward_apple) in seen.items():
         stride = centres_of(grid, [snake.head + OFFSET[move]]) - head
@@ -47,8 +57,8 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
                 sprites.chevron, head + stride * 1.7, grid.cell * 0.5, TEXT, turn=TURN[move]
             )
     if far_sighted:
-        return "Blue keeps the space whole, yellow splits it, orange loses the tail. Arrow: to the apple."
-    return "Crosses: blocked sides. Arrows: which way the apple lies."
+        return "Blue keeps the space whole, yellow splits it, orange loses the tail. Arrow: apple."
+    return "Crosses: danger. Arrows: which way the apple lies."
 
 
 def reach(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -66,7 +76,8 @@ def reach(canvas: Canvas, area: FRect, insight: Insight) -> str:
     kinds[snake.apple // STRIDE - 1, snake.apple % STRIDE - 1] = 0
     colours = np.array([(0, 0, 0, 0), (*GOOD, 50), (*BAD, 120)])
     canvas.grid(grid_of(canvas, area, snake).area, colours[kinds])
-    return f"Blue: {(free & reached).sum():,} squares in reach. Orange: {(free & ~reached).sum():,} cut off."
+    near, cut_off = (free & reached).sum(), (free & ~reached).sum()
+    return f"Blue: {near:,} squares in reach. Orange: {cut_off:,} cut off."
 
 
 def lanes(canvas: Canvas, area: FRect, insight: Insight) -> str:

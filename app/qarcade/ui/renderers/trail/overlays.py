@@ -41,7 +41,7 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
 
 def policy(canvas: Canvas, area: FRect, insight: Insight) -> str:
     _draw_map(canvas, area, insight, _values(insight))
-    return f"Its choice for each food and health, as if at mile {insight.world.miles}. The ring is today."
+    return f"Its choices, as if at mile {insight.world.miles}. The ring is today."
 
 
 def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -58,7 +58,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     plot = _draw_map(canvas, area, insight, q)
     cells = (np.argwhere(differs)[:, ::-1] + 0.5) / differs.shape[::-1] * plot.size + plot.topleft
     canvas.pictures(sprites.cross, cells, min(9, plot.width / (PLENTY + 1)), BACKGROUND)
-    return f"Crosses: the optimum chooses otherwise at mile {trail.miles}, in {differs.mean():.0%} of these states."
+    return f"Crosses: at mile {trail.miles}, the optimum differs in {differs.mean():.0%} of states."
 
 
 def _values(insight: Insight) -> Floats:

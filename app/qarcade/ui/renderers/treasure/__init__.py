@@ -34,7 +34,7 @@ TREASURE_LOOK = Look(
         "timeout": "Ran out of time",
     },
     overlays={
-        "Senses": Overlay("Light up what the agent can see.", overlays.senses),
+        "Senses": Overlay("Frame what the agent can see.", overlays.senses),
         "Values": Overlay(
             "Colour each square by the best value that it has there.", overlays.values
         ),
@@ -43,6 +43,7 @@ TREASURE_LOOK = Look(
         "Optimum": Overlay("Mark where its move is not a best possible one.", overlays.optimum),
     },
     point_at=overlays.point_at,
+    is_wide=False,
     watch_speed=7,
     champions={"compass": 7, "explorer": 10},
     pose_settings={"cols": 2, "rows": 2},

@@ -14,10 +14,10 @@ from qarcade.games.treasure.senses import SQUARE
 from qarcade.training.mover import states_if
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
-from qarcade.ui.kit.theme import BACKGROUND, GOLD, WHITE, Colour, heat, rgb
+from qarcade.ui.kit.theme import BACKGROUND, GOLD, WHITE, Colour, heat, mix, rgb
 from qarcade.ui.kit.words import brief
 from qarcade.ui.renderers.look import Grid, Insight
-from qarcade.ui.renderers.treasure.renderer import beside, draw_figures, grid_of
+from qarcade.ui.renderers.treasure.renderer import SAND, beside, draw_figures, grid_of
 
 NAVY, WRONG = rgb("#17456E"), rgb("#D2500F")
 Mask = NDArray[np.bool_]
@@ -27,8 +27,7 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
     island, on_square = insight.world, insight.setup.senses is SQUARE
     grid = grid_of(canvas, area, island)
     view = grid.box(*place_of(island, island.hunter), 1 if on_square else 3)
-    canvas.tint(view, WHITE, 0.2, grid.cell / 5)
-    canvas.outline(view, WHITE, grid.cell / 5)
+    canvas.outline(view, NAVY, grid.cell / 5)
     facts = insight.setup.senses.space.read(insight.state)
     for way, (name, word) in enumerate(
         (("row", "up"), ("column", "right"), ("row", "down"), ("column", "left"))
@@ -38,7 +37,9 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
             canvas.picture(sprites.wedge, place, grid.cell * 0.45, NAVY, turn=-90 * way)
     if on_square:
         return "It knows which square it is on, and nothing else."
-    return "It sees only the lit squares" + (", and the compass." if "chest_row" in facts else ".")
+    return "It sees only the framed squares" + (
+        ", and the compass." if "chest_row" in facts else "."
+    )
 
 
 def values(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -55,9 +56,9 @@ def visits(canvas: Canvas, area: FRect, insight: Insight) -> str:
 
 def policy(canvas: Canvas, area: FRect, insight: Insight) -> str:
     states, shown = _survey(insight)
-    _arrows(
-        canvas, grid_of(canvas, area, insight.world), insight.brain.look_up(states), shown, NAVY
-    )
+    grid = grid_of(canvas, area, insight.world)
+    _wash(canvas, grid, insight.world, np.zeros_like(shown))
+    _arrows(canvas, grid, insight.brain.look_up(states), shown, NAVY)
     return "Its best move on each square." + _assumption(insight)
 
 
@@ -71,7 +72,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     q, best = insight.brain.look_up(states), solution.best[0, 0]
     shown &= best.any(axis=-1)
     differs = shown & ((q == q.max(axis=-1, keepdims=True)) & ~best).any(axis=-1)
-    canvas.grid(grid.area, np.array([(0, 0, 0, 0), (*WRONG, 90)])[differs.astype(int)])
+    _wash(canvas, grid, insight.world, differs)
     _arrows(canvas, grid, q, shown & ~differs, NAVY)
     _arrows(canvas, grid, best.astype(float), differs, WRONG)
     return (
@@ -116,7 +117,7 @@ def _heat_map(
     shares = (warmth - low) / (high - low or 1)
     canvas.grid(grid.area, np.dstack([heat(shares), shown * 235]))
     draw_figures(canvas, grid, insight.world, 1)
-    if grid.cell >= 30:
+    if grid.cell * canvas.scale >= 28:
         for row, column in np.argwhere(shown).tolist():
             label = grid.box(row, column)
             if board(insight.world, insight.world.tiles)[row, column] == FREE:
@@ -130,6 +131,13 @@ def _heat_map(
                 )
     span = f"{brief(numbers[shown].min())} (dark blue) to {brief(numbers[shown].max())} (yellow)"
     return f"{name}: {span}.{_assumption(insight)}"
+
+
+def _wash(canvas: Canvas, grid: Grid, island: Island, wrong: Mask) -> None:
+    """Fade the pirates so that arrows can be read over them, and colour the wrong squares."""
+    kinds = (board(island, island.tiles) == PIRATE) + 2 * wrong
+    films = [(0, 0, 0, 0), (*SAND[0], 150), (*WRONG, 90), (*mix(SAND[0], WRONG, 0.5), 190)]
+    canvas.grid(grid.area, np.array(films)[kinds])
 
 
 def _arrows(canvas: Canvas, grid: Grid, q: Floats, shown: Mask, colour: Colour) -> None:

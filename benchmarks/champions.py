@@ -1,0 +1,54 @@
+"""Train the agents that ship in assets/champions: `python -m benchmarks.champions`."""
+
+import numpy as np
+
+from qarcade.agents.network_brain import MEAN, Network
+from qarcade.agents.table import Table
+from qarcade.storage import saves
+from qarcade.storage.catalog import CHAMPIONS
+from qarcade.training.evaluation import evaluate
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
+
+PRESETS = {
+    "trail": ("pioneer",),
+    "treasure": ("explorer", "compass"),
+    "snake": ("space", "lanes", "dqn", "dqn-space"),
+}
+SEEDS = range(3)  # the best of these ships
+
+
+def trained(game: str, preset: str, seed: int) -> Run:
+    run = Run(Setup.choose(game, preset, seed=seed))
+    for _ in run.spend(run.setup.preset.budget):
+        pass
+    return run
+
+
+def merit(run: Run) -> tuple[float, ...]:
+    result = evaluate(run.setup, run.brain, seed=1)
+    return round(result.mean_score, 1), -result.mean_steps
+
+
+def slim(run: Run) -> None:
+    """Leave out spare digits and what only helps to train on, to keep the download small."""
+    if isinstance(run.brain, Network):
+        run.brain.progress["remembered"] = run.brain.progress["updates"] = 0
+        run.brain.layers[MEAN:] = 0
+    elif isinstance(run.brain, Table):
+        run.brain.values[:] = run.brain.values.astype(np.float64).round(3)
+
+
+def main() -> None:
+    for game, presets in PRESETS.items():
+        for preset in presets:
+            run = max((trained(game, preset, seed) for seed in SEEDS), key=merit)
+            slim(run)
+            print(run.setup.title, evaluate(run.setup, run.brain))
+            name = f"{game}-{preset}{saves.suffix_for(run.setup)}"
+            name += ".gz" * (game == "treasure")  # their states are long, and many
+            saves.save(run, saves.destination(CHAMPIONS / name, run.setup), backup=False)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+import errno
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from qarcade.core.errors import UserError
+from qarcade.storage import atomic, autosave, saves
+from qarcade.storage.catalog import entries_in
+from tests.helpers import ROOT, learned, trained
+
+KILLS = int(os.environ.get("QARCADE_KILLS", 6))
+SAVE_FOR_EVER = """
+import sys
+from pathlib import Path
+from qarcade.storage import saves
+path = Path(sys.argv[1])
+run = saves.load(path).run
+while True:
+    run.advance(50)
+    saves.save(run, path)
+    print(run.steps, flush=True)
+"""
+
+
+def assert_whole(path):
+    """The table must be the very one that its side file's step count stands for."""
+    run, notes = saves.load(path)
+    assert not notes
+    assert learned(run) == learned(trained("snake", steps=run.steps))
+    return run.steps
+
+
+def test_a_kill_at_a_random_moment_leaves_a_whole_save(tmp_path):
+    path, chance = tmp_path / "snake.qtable", random.Random(0)
+    saves.save(trained("snake", steps=50), path)
+    for _ in range(KILLS):
+        command = [sys.executable, "-c", SAVE_FOR_EVER, str(path)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT / "app") as child:
+            first = child.stdout.readline()
+            time.sleep(chance.uniform(0, 0.04))
+            child.kill()
+            reported = int([first, *child.stdout][-1])
+        assert assert_whole(path) >= reported
+        for backup in saves.backups_of(path).values():
+            assert_whole(backup)
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_stopping_dead_before_each_file_operation_leaves_a_whole_save(tmp_path, monkeypatch):
+    path, found = tmp_path / "snake.qtable", set()
+    saves.save(trained("snake", steps=1000), path)
+    for allowed in range(24):
+        left, before = iter(range(allowed)), assert_whole(path)
+
+        def dying(operation, left=left):
+            def attempt(*args, **options):
+                if next(left, None) is None:
+                    raise Killed  # and so does every clean-up after it
+                return operation(*args, **options)
+
+            return attempt
+
+        with monkeypatch.context() as patch:
+            for owner, name in ((Path, "replace"), (Path, "unlink"), (atomic, "_write")):
+                patch.setattr(owner, name, dying(getattr(owner, name)))
+            try:
+                saves.save(trained("snake", steps=before + 100), path)
+            except Killed:
+                found.add(assert_whole(path) - before)
+    assert found == {0, 100}
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
+@pytest.mark.parametrize("good_writes", range(4))
+def test_a_full_or_locked_disk_leaves_the_earlier_save(tmp_path, monkeypatch, code, good_writes):
+    path, write, left = tmp_path / "snake.qtable", atomic._write, iter(range(good_writes))
+    saves.save(trained("snake", steps=1000), path)
+
+    def failing(file, chunks):
+        write(file, chunks)
+        if next(left, None) is None:
+            file.write_bytes(b"half")
+            raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(atomic, "_write", failing)
+    with pytest.raises(UserError, match=os.strerror(code)):
+        saves.save(trained("snake", steps=2000), path)
+    assert assert_whole(path) == 1000
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["snake.qtable", "snake.qtable.json"]
+
+
+def test_many_short_saves_never_push_out_a_long_one(tmp_path):
+    for steps in (900_000, *range(10, 130, 10)):
+        saves.save(trained("snake", steps=steps), tmp_path / "snake.qtable")
+    kept = [assert_whole(path) for path in saves.backups_of(tmp_path / "snake.qtable").values()]
+    assert {900_000, 110} <= set(kept)
+    assert len(kept) == saves.KEEP_LATEST + saves.KEEP_LONGEST
+
+
+def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
+    named = tmp_path / autosave.FOLDER / "snake-classic-mine.qtable"
+    saves.save(run := trained("snake", steps=1), saves.destination(named, run.setup))
+    for steps in (900_000, *range(10, 130, 10)):
+        autosave.write(trained("snake", steps=steps), autosave.new_path(tmp_path, run.setup))
+    kept = [entry.steps for entry in entries_in(named.parent)]
+    assert {1, 900_000, 120} <= set(kept)
+    assert len(kept) == 1 + saves.KEEP_LATEST + saves.KEEP_LONGEST

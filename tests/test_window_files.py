@@ -1,0 +1,128 @@
+import pandas as pd
+import pygame
+import pytest
+
+from qarcade.storage import saves
+from qarcade.storage.catalog import entries_if_any
+from qarcade.ui import session
+from tests.driver import Driver
+from tests.helpers import learned, trained
+
+
+def train_a_little(app, game="snake"):
+    app.start(game)
+    app.until(lambda: app.worker.snapshot.episodes > 2)
+    app.pause()
+    return learned(app.worker.copy)
+
+
+def autosaves(app):
+    return entries_if_any(app.shell.folder / "autosave")
+
+
+def quit_by_the_cross(app):
+    app.post(pygame.QUIT)
+    app.settle()
+
+
+@pytest.mark.parametrize("name", ["plain", "Zoë & R&D <b>run<img> 1.5"])
+def test_save_asks_before_replacing_and_load_brings_it_back(app, name):
+    table, path = train_a_little(app), app.shell.folder / f"{name}.qtable"
+    for asks in (False, True):
+        app.key(pygame.K_s, pygame.KMOD_LCTRL)
+        app.type(name)
+        app.key(pygame.K_RETURN)
+        assert (app.dialog is not None) == asks
+    assert path.name in app.dialog.words
+    app.click("Replace")
+    assert path.read_bytes() == table
+
+    app.click("Reset")
+    app.click("Load")
+    app.until(lambda: path.name in app.names())
+    app.click(path.name)
+    app.click("Load")
+    assert learned(app.worker.copy) == table
+
+
+def test_typing_a_name_does_not_trigger_shortcuts(app):
+    train_a_little(app)
+    app.click("Save")
+    app.key(pygame.K_h)
+    app.key(pygame.K_SPACE)
+    assert (app.screen.play, app.screen.paused) == (None, True)
+
+
+def test_a_dropped_file_opens_in_its_own_game(app, tmp_path):
+    saves.save(trained("trail", "classic", steps=9000), tmp_path / "far.qtable")
+    app.drop(tmp_path / "far.qtable")
+    assert app.screen.session.setup.title == "trail classic"
+    assert app.worker.snapshot.steps >= 9000
+
+
+@pytest.mark.parametrize("name", ["trail.qtable", "missing.qtable", "junk.qtable"])
+def test_a_bad_file_gets_a_message_and_the_agent_stays(app, tmp_path, name):
+    saves.save(trained("trail", steps=10), tmp_path / "trail.qtable")
+    (tmp_path / "junk.qtable").write_text("1,2\n3")
+    table = train_a_little(app)
+    app.click("Load")
+    app.type(str(tmp_path / name))
+    app.key(pygame.K_RETURN)
+    assert name in app.dialog.words
+    assert app.worker.submit(learned).result() == table
+
+
+@pytest.mark.parametrize("clicks", [["Reset"], ["classic", "lanes"]])
+def test_a_replaced_run_is_autosaved_and_can_be_undone(app, clicks):
+    table = train_a_little(app)
+    for name in clicks:
+        app.click(name)
+    assert app.worker.snapshot.steps == 0
+    app.until(lambda: autosaves(app))
+    app.click("Undo")
+    assert learned(app.worker.copy) == table == autosaves(app)[0].path.read_bytes()
+
+
+def test_it_autosaves_at_intervals(app, monkeypatch):
+    monkeypatch.setattr(session, "AUTOSAVE_SECONDS", 0.05)
+    app.start("trail")
+    app.until(lambda: any((entry.steps or 0) > 0 for entry in autosaves(app)))
+    assert len(autosaves(app)) == 1
+
+
+def test_quitting_autosaves_and_continue_goes_on(tmp_path):
+    first = Driver(tmp_path)
+    first.shell.save_paths = {"snake": str(tmp_path / "named.qtable")}
+    table, steps = train_a_little(first), first.worker.snapshot.steps
+    quit_by_the_cross(first)
+    assert not first.window.is_open
+    first.window.close()
+    assert (tmp_path / "named.qtable").read_bytes() == table
+
+    second = Driver(tmp_path)
+    second.until(lambda: "Continue" in second.names())
+    second.click("Continue")
+    second.pause()
+    run = second.worker.copy
+    assert run.steps >= steps
+    assert learned(run) == learned(trained("snake", steps=run.steps))
+    second.window.close()
+
+
+def test_if_the_last_autosave_fails_it_asks_before_quitting(app):
+    app.shell.folder.write_text("a file stands where the folder should be")
+    train_a_little(app)
+    quit_by_the_cross(app)
+    assert app.window.is_open
+    app.click("Quit anyway")
+    assert not app.window.is_open
+
+
+def test_export_results_writes_every_recent_game(app):
+    train_a_little(app, "trail")
+    app.click("Results")
+    app.click("Export results")
+    assert (
+        len(pd.read_csv(app.shell.folder / "training_results_00.csv"))
+        == app.worker.snapshot.episodes
+    )
