@@ -1,4 +1,4 @@
-"""Measurements of Q-Arcade. `python -m benchmarks --help` lists them."""
+"""Measurements of Q-Arcade, and the scripts that make its champions and its pictures."""
 
 import sys
 from pathlib import Path

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmarks.common import train
 from qarcade.agents.network_brain import MEAN, Network
 from qarcade.agents.table import Table
 from qarcade.storage import saves
@@ -20,8 +21,7 @@ SEEDS = range(3)  # the best of these ships
 
 def trained(game: str, preset: str, seed: int) -> Run:
     run = Run(Setup.choose(game, preset, seed=seed))
-    for _ in run.spend(run.setup.preset.budget):
-        pass
+    train(run)
     return run
 
 

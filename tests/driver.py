@@ -52,7 +52,7 @@ class Driver:
         areas = [region.area for region in self.window.front.regions if region.name == name]
         assert len(areas) > nth, f"no {name!r} among {self.names()}"
         area, scale = areas[nth], self.window.front.scale
-        x, y = area.x + (area.width - 1) * across, area.y + (area.height - 1) * down
+        x, y = area.x + (area.width - 2) * across, area.y + (area.height - 1) * down
         return round(x * scale + 0.5), round(y * scale)
 
     def post(self, kind, **fields):

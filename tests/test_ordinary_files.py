@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -41,9 +42,9 @@ HABITS = {
 }
 
 
-@pytest.fixture(scope="module")
-def clean():
-    return {kind: learned(trained(*pair, steps=20_000)).decode() for kind, pair in KINDS.items()}
+@cache
+def clean(kind):
+    return learned(trained(*KINDS[kind], steps=20_000)).decode()
 
 
 def reread(folder, text, name="table.qtable"):
@@ -53,8 +54,8 @@ def reread(folder, text, name="table.qtable"):
 
 @pytest.mark.parametrize("habit", HABITS)
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_habit_of_saving_changes_nothing(tmp_path, clean, kind, habit):
-    assert reread(tmp_path, HABITS[habit](clean[kind])) == clean[kind]
+def test_a_habit_of_saving_changes_nothing(tmp_path, kind, habit):
+    assert reread(tmp_path, HABITS[habit](clean(kind))) == clean(kind)
 
 
 @pytest.mark.parametrize(
@@ -73,24 +74,24 @@ def test_a_habit_of_saving_changes_nothing(tmp_path, clean, kind, habit):
         lambda frame: frame.set_axis([f"Q{n}" for n in range(5)], axis=1).to_csv(index=False),
     ],
 )
-def test_the_classic_table_comes_back_from_pandas(tmp_path, clean, write):
-    frame = pd.read_csv(io.StringIO(clean["bare"]), header=None)
-    assert reread(tmp_path, write(frame), "table.csv") == clean["bare"]
+def test_the_classic_table_comes_back_from_pandas(tmp_path, write):
+    frame = pd.read_csv(io.StringIO(clean("bare")), header=None)
+    assert reread(tmp_path, write(frame), "table.csv") == clean("bare")
 
 
 @pytest.mark.parametrize("header", ["", " ".join(ACTIONS)])
-def test_the_classic_table_comes_back_from_numpy(tmp_path, clean, header):
+def test_the_classic_table_comes_back_from_numpy(tmp_path, header):
     buffer = io.StringIO()
-    np.savetxt(buffer, np.loadtxt(io.StringIO(clean["bare"]), delimiter=","), header=header)
-    assert reread(tmp_path, buffer.getvalue()) == clean["bare"]
+    np.savetxt(buffer, np.loadtxt(io.StringIO(clean("bare")), delimiter=","), header=header)
+    assert reread(tmp_path, buffer.getvalue()) == clean("bare")
 
 
 @given(st.sampled_from(["numbers", "words"]), st.randoms(), st.sampled_from(",;\t "), st.booleans())
-def test_rows_and_columns_may_come_in_any_order(tmp_path_factory, clean, kind, chance, mark, index):
-    frame = pd.read_csv(io.StringIO(clean[kind]))
+def test_rows_and_columns_may_come_in_any_order(tmp_path_factory, kind, chance, mark, index):
+    frame = pd.read_csv(io.StringIO(clean(kind)))
     frame = frame[chance.sample(list(frame), len(frame.columns))].sample(frac=1, random_state=1)
     text = frame.to_csv(sep=mark, index=index)
-    assert reread(tmp_path_factory.mktemp("any"), text) == clean[kind]
+    assert reread(tmp_path_factory.mktemp("any"), text) == clean(kind)
 
 
 def test_save_as_csv_still_finds_the_side_file(tmp_path):
@@ -160,8 +161,8 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 @given(
     st.sampled_from(list(KINDS)), st.integers(0, 3000), st.integers(0, 40), st.binary(max_size=12)
 )
-def test_any_damage_gives_a_sound_table_or_a_message(tmp_path_factory, clean, kind, at, cut, junk):
-    data, path = clean[kind].encode(), tmp_path_factory.mktemp("junk") / "table.qtable"
+def test_any_damage_gives_a_sound_table_or_a_message(tmp_path_factory, kind, at, cut, junk):
+    data, path = clean(kind).encode(), tmp_path_factory.mktemp("junk") / "table.qtable"
     path.write_bytes(data[:at] + junk + data[at + cut :])
     try:
         run = saves.load(path).run

@@ -34,7 +34,7 @@ def learn(
     old, alpha = estimate(table, side, s, a), step_size(table, mind, s, a)
     error = r + mind.gamma * future - old
     table.values[s, a] = float(table.values[s, a]) + alpha * error / 2
-    table.notes[s, a, GAP] += side * alpha * error / 2
+    table.notes[s, a, GAP] = float(table.notes[s, a, GAP]) + side * alpha * error / 2
     return Update(old, future, error, alpha, estimate(table, side, s, a))
 
 

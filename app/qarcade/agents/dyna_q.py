@@ -1,17 +1,19 @@
 """Dyna-Q (Sutton & Barto, 2nd edition, section 8.2).
 
 Learn from the real step by Q-learning, remember what it led to, and then learn again from a few
-remembered steps.
+remembered steps. The book remembers a move's last outcome. We keep its last few, which is the same
+where nothing is random, and far better where something is.
 """
 
 from qarcade.agents import q_learning
 from qarcade.agents.agent import Agent, Update
-from qarcade.agents.table import TABLE, Table, TableMind
+from qarcade.agents.table import BLANK, TABLE, Table, TableMind
 from qarcade.core.chance import below
 from qarcade.core.compiling import compiled
 from qarcade.core.settings import setting
 
-REWARD, NEXT_ROW, TERMINATED = range(3)
+OUTCOMES_KEPT = 8
+NOTES = ("reward", "next_row", "terminated") * OUTCOMES_KEPT
 
 
 class Planner(TableMind):
@@ -28,16 +30,17 @@ class Planner(TableMind):
 def learn(
     table: Table, mind: Planner, s: int, a: int, r: float, s_next: int, terminated: bool
 ) -> Update:
+    model, at = table.notes[s, a], table.visits[s, a] % OUTCOMES_KEPT * 3
+    model[at], model[at + 1], model[at + 2] = r, s_next, terminated
     update = q_learning.learn(table, mind, s, a, r, s_next, terminated)
-    model = table.notes
-    model[s, a, REWARD], model[s, a, NEXT_ROW], model[s, a, TERMINATED] = r, s_next, terminated
 
     for _ in range(mind.planning_steps):
         for _ in range(100):  # a table that came without its model has few moves to recall
             s, a = 1 + below(mind, table.used[0] - 1), below(mind, table.values.shape[1])
-            r, s_next = float(model[s, a, REWARD]), int(model[s, a, NEXT_ROW])
-            if s_next > 0:
-                q_learning.learn(table, mind, s, a, r, s_next, model[s, a, TERMINATED] > 0)
+            model, at = table.notes[s, a], below(mind, min(table.visits[s, a], OUTCOMES_KEPT)) * 3
+            r, s_next, terminated = float(model[at]), int(model[at + 1]), bool(model[at + 2])
+            if s_next != BLANK:
+                q_learning.learn(table, mind, s, a, r, s_next, terminated)
                 table.visits[s, a] -= 1  # imagining a move is not trying it
                 break
     return update
@@ -51,6 +54,6 @@ DYNA_Q = Agent(
     "best next value",
     TABLE,
     Planner,
-    notes=("reward", "next_row", "terminated"),
+    notes=NOTES,
     remark="It then makes the same update for some remembered steps.",
 )

@@ -36,7 +36,7 @@ class TableMind(Mind):
 class Table(NamedTuple):
     values: NDArray[np.float32]  # [row, action]
     visits: NDArray[np.int64]  # [row, action]
-    notes: NDArray[np.float64]  # [row, action, note], for rules that keep more than values
+    notes: NDArray[np.float32]  # [row, action, note], for rules that keep more than values
     states: NDArray[np.int64]  # [row]
     slots: NDArray[np.uint32]  # a hash table from state to row
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
@@ -68,7 +68,7 @@ class Table(NamedTuple):
         table = self._replace(
             values=np.zeros((capacity, *self.values.shape[1:]), np.float32),
             visits=np.zeros((capacity, *self.visits.shape[1:]), np.int64),
-            notes=np.zeros((capacity, *self.notes.shape[1:])),
+            notes=np.zeros((capacity, *self.notes.shape[1:]), np.float32),
             states=np.zeros(capacity, np.int64),
             slots=np.zeros(slot_count, np.uint32),
             used=np.ones(1, np.int64),
@@ -107,7 +107,7 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
     return Table(
         values=np.full(shape, mind.initial_value, np.float32),
         visits=np.zeros(shape, np.int64),
-        notes=np.zeros((*shape, len(agent.notes))),
+        notes=np.zeros((*shape, len(agent.notes)), np.float32),
         states=np.zeros(FIRST_ROWS, np.int64),
         slots=np.zeros(4 * FIRST_ROWS if hashed else space.state_count, np.uint32),
         used=np.ones(1, np.int64),

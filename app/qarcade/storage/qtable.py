@@ -121,9 +121,16 @@ def _named_layout(sheet: Sheet, space: Space) -> Layout | None:
     wanted = [as_name(name) for name in (*(fact.name for fact in space.facts), *space.actions)]
     for row in sheet.head:
         if columns := _find_columns(row, wanted):
+            unnamed = _unnamed_labels(row, [each for each in sheet.head if each.line > row.line])
+            columns = [column + unnamed for column in columns]
             facts = list(zip(columns, space.facts, strict=False))
-            return Layout(row.line, facts, columns[len(facts) :], len(row.cells))
+            return Layout(row.line, facts, columns[len(facts) :], len(row.cells) + unnamed)
     return None
+
+
+def _unnamed_labels(header: Row, rows: list[Row]) -> int:
+    """1 if every row starts with a label that the header skips, as R writes them."""
+    return int(bool(rows) and all(len(row.cells) == len(header.cells) + 1 for row in rows))
 
 
 def _find_columns(row: Row, wanted: list[str]) -> list[int] | None:
@@ -152,7 +159,7 @@ def _bare_layout(sheet: Sheet, space: Space) -> Layout:
         header = above[-1]
         if not (columns := _find_columns(header, names)):
             raise UserError(f"line {header.line}: the header must name {', '.join(space.actions)}")
-        unnamed = max(0, width - len(header.cells))  # R gives its row labels no name
+        unnamed = _unnamed_labels(header, numeric)
         actions = [column + unnamed for column in columns]
         label = (_find_columns(header, ["state"]) or [0])[0]
     elif not count <= width <= count + 1:

@@ -124,10 +124,10 @@ def _saved_rows(setup: Setup, blank: Table, arrays: Arrays) -> Table:
         raise UserError("its array 'states' repeats a state")
     shape, rows = (len(states), *table.notes.shape[1:]), table.filled
     table.visits[rows] = run_state.array(arrays, "visits", np.int64, shape[:2], run_state.MAX_COUNT)
-    table.notes[rows] = notes = run_state.array(arrays, "notes", np.float64, shape)
+    table.notes[rows] = notes = run_state.array(arrays, "notes", np.float32, shape)
     for at, name in enumerate(setup.agent.notes):
         if name.endswith("_row"):
-            run_state.array({name: notes[..., at]}, name, np.float64, shape[:2], len(states) + 1)
+            run_state.array({name: notes[..., at]}, name, np.float32, shape[:2], len(states) + 1)
     return table
 
 

@@ -173,7 +173,7 @@ class Run(Player):
             return self
         run = Run(replace(old.pinned().under(agent.name), seed=seed), self.brain)
         if agent is not old.agent and isinstance(self.brain, Table):
-            notes = np.zeros((*self.brain.values.shape, len(agent.notes)))
+            notes = np.zeros((*self.brain.values.shape, len(agent.notes)), np.float32)
             run.brain = self.brain._replace(notes=notes)
         seeds_from = run.tally.first_seed
         run.tally, run.history, run.recent_from = self.tally, self.history, self.recent_from

@@ -51,6 +51,8 @@ class Window:
         self.window.minimum_size = SMALLEST
         self.window.set_icon(sprites.sprite(apple, (64, 64)))
         pygame.key.set_repeat(350, 70)
+        # The worker needs the GIL for a moment between slices, and should not wait 5 ms for it.
+        sys.setswitchinterval(0.0002)
         self.is_open = True
         self.shell = Shell(folder)
         self.shell.push(Menu(self.shell))
@@ -68,9 +70,11 @@ class Window:
     def is_settled(self) -> bool:
         return not self._events
 
-    def run(self) -> None:
+    def frames(self) -> Iterator[None]:
+        """Sixty a second, until the window is closed."""
         due = time.perf_counter()
         while self.is_open:
+            yield
             self.frame()
             due = max(due + FRAME_SECONDS, time.perf_counter())
             time.sleep(max(0.0, due - time.perf_counter()))
@@ -206,8 +210,6 @@ def warm_up_defaults() -> None:
 def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) -> None:
     if run:
         look_of(run.setup.game)
-    # The worker needs the GIL for a moment between slices, and should not wait 5 ms for it.
-    sys.setswitchinterval(0.0002)
     window = Window(folder)
     desktop = pygame.display.get_desktop_sizes()[0]
     if desktop[0] < SIZE[0] or desktop[1] < SIZE[1]:
@@ -224,6 +226,7 @@ def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) ->
     else:
         in_background(warm_up_defaults)
     try:
-        window.run()
+        for _ in window.frames():
+            pass
     finally:
         window.close()

@@ -91,7 +91,8 @@ def in_words(facts: Mapping[str, str]) -> str:
 def practice_notice(snake: Surveyor) -> str:
     if not survey.is_practising(snake):
         return ""
-    return f"Practice board. It moves to {snake.cols} × {snake.rows} after {snake.practice_steps:,} steps."
+    real = f"{snake.cols} × {snake.rows}"
+    return f"Practice board. It moves to {real} after {snake.practice_steps:,} steps."
 
 
 SPACE = Senses(

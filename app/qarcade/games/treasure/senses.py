@@ -33,7 +33,7 @@ def sense_neighbours(island: Island) -> int:
 
 def neighbours_in_words(facts: Mapping[str, str]) -> str:
     seen = {
-        sight: [side.replace("_", "-") for side in AROUND if facts[f"sees_{side}"] == sight]
+        sight: [side.replace("_", "-") for side in AROUND if facts[f"tile_{side}"] == sight]
         for sight in SIGHTS[1:]
     }
     phrases = [f"{sight} {', '.join(sides)}" for sight, sides in seen.items() if sides]
@@ -52,7 +52,7 @@ SQUARE = Senses(
 )
 NEIGHBOURS = Senses(
     "neighbours",
-    Space(tuple(Fact.among(f"sees_{side}", *SIGHTS) for side in AROUND), MOVES),
+    Space(tuple(Fact.among(f"tile_{side}", *SIGHTS) for side in AROUND), MOVES),
     sense_neighbours,
     neighbours_in_words,
 )

@@ -1,0 +1,155 @@
+"""Time the real window: `python -m benchmarks.window [frames lightning resting memory]`.
+
+It needs a display. A frame's time runs from the start of one frame to the start of the next.
+"""
+
+import multiprocessing
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from benchmarks.common import rate, steps_per_second, table
+from benchmarks.wide import large_run
+from qarcade.core.record import Floats
+from qarcade.games.game import Budget
+from qarcade.storage import saves
+from qarcade.training.setup import Setup
+from qarcade.ui.window import SIZE
+from tests.driver import Driver
+
+LARGE = (2560, 1440)
+VIEWS = (
+    ("snake", "classic", ("Reach", "Table", "Results", "Settings", "Endings")),
+    ("snake", "lanes", ("Lanes",)),
+    ("snake", "dqn", ("Network", "Table")),
+    ("treasure", "mapper", ("Values", "Optimum", "Map")),
+    ("treasure", "compass", ("Policy", "Table")),
+    ("trail", "pioneer", ("Senses", "Optimum", "Results")),
+)
+
+
+@contextmanager
+def opened(size: tuple[int, int] = SIZE) -> Iterator[Driver]:
+    with tempfile.TemporaryDirectory() as folder:
+        app = Driver(Path(folder), size)
+        app.window.window.position = (0, 0)
+        try:
+            yield app
+        finally:
+            app.window.close()
+
+
+def frame_times(app: Driver, seconds: float, while_busy: bool = False) -> Floats:
+    starts = [time.perf_counter()]
+    for _ in app.window.frames():
+        starts.append(time.perf_counter())
+        if starts[-1] - starts[0] > seconds or (while_busy and not app.dialog):
+            break
+    return 1000 * np.diff(starts[1:])
+
+
+def slowest(size: tuple[int, int]) -> Iterator[tuple[str, float]]:
+    def measure(seconds: float = 5, while_busy: bool = False) -> float:
+        return float(np.percentile(frame_times(app, seconds, while_busy), 99))
+
+    for game, preset, views in VIEWS:
+        with opened(size) as app:
+            app.start(game, preset)
+            app.click("speed", across=1)
+            for view in views:
+                app.click(view)
+                frame_times(app, 0.5)
+                yield f"{game} `{preset}`, {view}", measure()
+    with opened(size) as app:
+        file = app.shell.folder / "large.qtable"
+        saves.save(large_run(1_000_000), file)
+        app.post(pygame.DROPFILE, file=str(file))
+        yield "loading a million rows", measure(60, while_busy=True)
+        app.click("speed", across=1)
+        app.click("Table")
+        yield "a million rows, Table", measure()
+        app.click("Save")
+        app.type("copy")
+        app.post(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="", scancode=0)
+        yield "saving a million rows", measure(60, while_busy=True)
+    with opened(size) as app:
+        app.start("snake", button="Watch a champion")
+        app.click("speed", across=0.9)
+        yield "the snake champion", measure()
+        app.key(pygame.K_ESCAPE)
+        app.click("Compare")
+        app.click("Length")
+        app.type("4e6")
+        app.key(pygame.K_RETURN)
+        app.click("Run")
+        yield "Compare, running", measure()
+
+
+def frames() -> None:
+    small, large = dict(slowest(SIZE)), dict(slowest(LARGE))
+    rows = ([name, f"{small[name]:.1f}", f"{large[name]:.1f}"] for name in small)
+    table(("99th percentile of frames, ms", "1280×800", "2560×1440"), rows)
+
+
+def lightning() -> None:
+    def rows() -> Iterator[list[str]]:
+        for game in ("snake", "trail", "treasure"):
+            headless = steps_per_second(Setup.choose(game), Budget(seconds=8))
+            with opened() as app:
+                app.start(game)
+                app.click("speed", across=1)
+                steps, seconds = app.worker.snapshot.steps, frame_times(app, 8).sum() / 1000
+                shown = (app.worker.snapshot.steps - steps) / seconds
+            yield [game, rate(headless), rate(shown), f"{shown / headless:.0%}"]
+
+    table(("Steps a second", "Headless", "In the window", "Kept"), rows())
+
+
+def resting() -> None:
+    def load() -> str:
+        frame_times(app, 1)
+        used = time.process_time()
+        frame_times(app, 5)
+        return f"{(time.process_time() - used) / 5:.1%}"
+
+    with opened() as app:
+        rows = [["the menu", load()]]
+        app.start("trail")
+        app.pause()
+        table(("Resting", "Of one core"), [*rows, ["a paused game", load()]])
+
+
+def megabytes_by_minute(title: str) -> list[str]:
+    readings = []
+    with opened() as app:
+        app.start(*title.split())
+        app.click("speed", across=1)
+        for _ in range(10):
+            frame_times(app, 60)
+            status = dict(
+                line.split(":") for line in Path("/proc/self/status").read_text().splitlines()
+            )
+            readings.append(
+                [f"{int(status[key].split()[0]) / 1024:.0f}" for key in ("VmRSS", "VmHWM")]
+            )
+    return [title, *(readings[minute - 1][0] for minute in (1, 2, 5, 10)), readings[-1][1]]
+
+
+def memory() -> None:
+    """Linux only. Trail `classic` has by far the largest table."""
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        rows = pool.map(megabytes_by_minute, ("snake classic", "trail classic"))
+        table(("MB at lightning", "1 min", "2 min", "5 min", "10 min", "Peak"), rows)
+
+
+if __name__ == "__main__":
+    for part in (frames, lightning, resting, memory):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()
