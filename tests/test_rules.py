@@ -47,7 +47,7 @@ def test_sarsa_makes_the_move_that_it_learned_from():
     futures = set()
     for _ in range(30):
         futures.add(future := learn(table, mind, HERE, 0, 1.0, NEXT, False).future)
-        assert table.values[NEXT, choose(table.values, NEXT, mind)] == future
+        assert table.values[NEXT, choose(table, NEXT, mind)] == future
     assert futures == {10, 0, 4, 2}
 
 
@@ -64,8 +64,9 @@ def test_alpha_halves_after_its_halflife():
 
 
 def test_ties_break_at_random_and_only_among_the_best():
-    _, mind, _ = bench("q-learning")
-    picks = Counter(choose(np.array([[1, 0, 1, 1]], np.float32), 0, mind) for _ in range(900))
+    table, mind, _ = bench("q-learning")
+    table.values[HERE] = (1, 0, 1, 1)
+    picks = Counter(choose(table, HERE, mind) for _ in range(900))
     assert picks == pytest.approx({0: 300, 2: 300, 3: 300}, abs=50)
 
 

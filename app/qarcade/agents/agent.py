@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from numpy.typing import ArrayLike
 
-from qarcade.agents.mind import Mind
+from qarcade.agents.mind import Mind, Values
 from qarcade.core.record import Floats, Ints
 from qarcade.core.space import Space
 
@@ -21,12 +21,8 @@ class Update(NamedTuple):
     new: float
 
 
-class Brain(Protocol):
+class Brain(Values, Protocol):
     """A named tuple of arrays, so that compiled code can use it."""
-
-    @property
-    def values(self) -> Floats:
-        """Rows of action values, which `Storage.recall` points into."""
 
     def look_up(self, states: ArrayLike) -> Floats:
         """Each state's action values, along a new last axis. Changes nothing."""

@@ -27,7 +27,7 @@ def learn(
     future = 0.0
     if not terminated:
         favourite = 0
-        for other in range(1, table.values.shape[1]):
+        for other in range(1, len(table.actions)):
             if estimate(table, side, s_next, other) > estimate(table, side, s_next, favourite):
                 favourite = other
         future = estimate(table, -side, s_next, favourite)

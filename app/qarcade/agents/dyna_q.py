@@ -36,7 +36,7 @@ def learn(
 
     for _ in range(mind.planning_steps):
         for _ in range(100):  # a table that came without its model has few moves to recall
-            s, a = 1 + below(mind, table.used[0] - 1), below(mind, table.values.shape[1])
+            s, a = 1 + below(mind, table.used[0] - 1), below(mind, len(table.actions))
             model, at = table.notes[s, a], below(mind, min(table.visits[s, a], OUTCOMES_KEPT)) * 3
             r, s_next, terminated = float(model[at]), int(model[at + 1]), bool(model[at + 2])
             if s_next != BLANK:

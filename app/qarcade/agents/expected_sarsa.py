@@ -16,9 +16,9 @@ def learn(
     q, epsilon, future = table.values, mind.epsilon_now, 0.0
     if not terminated:
         total = 0.0
-        for a_next in range(q.shape[1]):
+        for a_next in range(len(table.actions)):
             total += float(q[s_next, a_next])
-        future = (1 - epsilon) * best_value(q, s_next) + epsilon * total / q.shape[1]
+        future = (1 - epsilon) * best_value(table, s_next) + epsilon * total / len(table.actions)
     return move_toward(table, mind, s, a, r, future)
 
 

@@ -1,7 +1,9 @@
 """What every agent has: its knobs, and the ε-greedy way of choosing an action."""
 
+from typing import Protocol
+
 from qarcade.core.chance import Lucky, below, uniform
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Floats
 from qarcade.core.settings import setting
 
@@ -52,28 +54,40 @@ class Mind(Lucky):
     decided: int  # an action that is already chosen: SARSA's next, or a person's
 
 
+class Values(Protocol):
+    @property
+    def values(self) -> Floats:
+        """A row of action values for each `s`."""
+
+    @property
+    def actions(self) -> tuple[int, ...]:
+        """0, 1, 2 and so on. The compiler knows a tuple's length, and unrolls loops over it."""
+
+
 @compiled
-def best_value(q: Floats, s: int) -> float:
+def best_value(brain: Values, s: int) -> float:
+    q = brain.values
     best = q[s, 0]
-    for a in range(1, q.shape[1]):
+    for a in range(1, len(brain.actions)):
         if q[s, a] > best:
             best = q[s, a]
     return float(best)
 
 
 @compiled
-def greedy(q: Floats, s: int, mind: Mind) -> int:
+def greedy(brain: Values, s: int, mind: Mind) -> int:
     """The action with the highest value. Ties break at random."""
+    q, actions = brain.values, len(brain.actions)
     choice, best = 0, q[s, 0]
-    for a in range(1, q.shape[1]):
+    for a in range(1, actions):
         if q[s, a] > best:
             choice, best = a, q[s, a]
     ties = 0
-    for a in range(q.shape[1]):
+    for a in range(actions):
         ties += q[s, a] == best
     if ties > 1:
         skip = below(mind, ties)
-        for a in range(q.shape[1]):
+        for a in range(actions):
             if q[s, a] == best:
                 choice = a if skip == 0 else choice
                 skip -= 1
@@ -81,13 +95,14 @@ def greedy(q: Floats, s: int, mind: Mind) -> int:
 
 
 @compiled
-def choose(q: Floats, s: int, mind: Mind) -> int:
+def choose(brain: Values, s: int, mind: Mind) -> int:
     """ε-greedy: now and then a random action, otherwise the best one known."""
     if mind.decided != UNDECIDED:
         a, mind.decided = mind.decided, UNDECIDED
-        return a
-    mind.explored = mind.epsilon_now > 0 and uniform(mind) < mind.epsilon_now
-    return below(mind, q.shape[1]) if mind.explored else greedy(q, s, mind)
+    else:
+        mind.explored = mind.epsilon_now > 0 and uniform(mind) < mind.epsilon_now
+        a = below(mind, len(brain.actions)) if mind.explored else greedy(brain, s, mind)
+    return natural(a)
 
 
 @compiled

@@ -75,10 +75,11 @@ class Network(NamedTuple):
     replay: Rows
     memos: Rows
     progress: Rows  # one record
+    actions: tuple[int, ...]
 
     def look_up(self, states: ArrayLike) -> Floats:
         states = np.array(states, np.int64, order="C")
-        REFRESH(self, states.reshape(-1))
+        REFRESH(self._replace(actions=()), states.reshape(-1))
         return np.take(self.values, states, axis=0)
 
     def activations(self, state: int) -> tuple[Floats, Floats, Floats]:
@@ -151,6 +152,7 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         replay=Experience.many(mind.replay),
         memos=memos,
         progress=Progress.many(1),
+        actions=tuple(range(actions)),
     )
 
 
@@ -207,5 +209,5 @@ def refresh(network: Network, states: NDArray[np.int64]) -> None:
             recall(network, state)
 
 
-REFRESH = Kernel(refresh)
+REFRESH = Kernel(refresh)  # given networks without their actions, so one compilation serves all
 NETWORK = Storage("network", new_network, own_number, own_number, recall, never_full)

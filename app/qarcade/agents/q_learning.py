@@ -16,7 +16,7 @@ def learn(
     """Move Q(s, a) toward what this step suggests."""
     q, alpha = table.values, step_size(table, mind, s, a)
     old = float(q[s, a])
-    future = 0.0 if terminated else best_value(q, s_next)
+    future = 0.0 if terminated else best_value(table, s_next)
     error = r + mind.gamma * future - old
     q[s, a] = old + alpha * error
     return Update(old, future, error, alpha, float(q[s, a]))

@@ -15,7 +15,7 @@ def learn(
 ) -> Update:
     future = 0.0
     if not terminated:
-        a_next = choose(table.values, s_next, mind)
+        a_next = choose(table, s_next, mind)
         future = float(table.values[s_next, a_next])
         mind.decided = a_next  # it must now really make the move that it learns from
     return move_toward(table, mind, s, a, r, future)

@@ -41,6 +41,7 @@ class Table(NamedTuple):
     slots: NDArray[np.uint32]  # a hash table from state to row
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
     hashed: bool
+    actions: tuple[int, ...]
 
     @property
     def filled(self) -> slice:
@@ -49,7 +50,7 @@ class Table(NamedTuple):
 
     def rows_of(self, states: ArrayLike) -> NDArray[np.int64]:
         rows = np.array(states, np.int64, order="C")
-        INDEX(self, rows.reshape(-1), False)
+        INDEX(self._replace(actions=()), rows.reshape(-1), False)
         return rows
 
     def look_up(self, states: ArrayLike) -> Floats:
@@ -74,7 +75,7 @@ class Table(NamedTuple):
             used=np.ones(1, np.int64),
         )
         table.values[BLANK] = self.values[BLANK]
-        INDEX(table, states, True)
+        INDEX(table._replace(actions=()), states, True)
         return table
 
     def with_room(self) -> Self:
@@ -112,6 +113,7 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
         slots=np.zeros(4 * FIRST_ROWS if hashed else space.state_count, np.uint32),
         used=np.ones(1, np.int64),
         hashed=hashed,
+        actions=tuple(range(len(space.actions))),
     )
 
 
@@ -178,5 +180,5 @@ def index(table: Table, states: NDArray[np.int64], add: bool) -> None:
         states[i] = BLANK if not known else enter(table, state) if add else find(table, state)
 
 
-INDEX = Kernel(index)
+INDEX = Kernel(index)  # given tables without their actions, so that one compilation serves all
 TABLE = Storage("table", new_table, enter, find, own_row, is_full)

@@ -65,6 +65,12 @@ def compiled(function: F) -> F:
     return compiled_with()(function)
 
 
+@compiled
+def natural(index: int) -> int:
+    """The same index, known not to be negative, so numba need not check for counting from the end."""
+    return index & 0xFFFFFFFF
+
+
 class Kernel(Generic[P, T]):
     """A function that Python calls as machine code, with the GIL released.
 

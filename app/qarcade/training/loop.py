@@ -5,7 +5,7 @@ from typing import Any
 
 from qarcade.agents.agent import Agent, Storage, Update
 from qarcade.agents.mind import Mind, after_episode, after_step, choose
-from qarcade.core.compiling import Kernel, compiled
+from qarcade.core.compiling import Kernel, compiled, natural
 from qarcade.core.record import Record, dtype_of, per_kind
 from qarcade.games.game import Game, Senses, World, start_clock, tick_clock
 from qarcade.training.history import PLAYING, History, Tally, record_game
@@ -69,7 +69,7 @@ def _specialise(
         until_episode: int,
     ) -> None:
         """Play until either count is reached, or until the brain or the tape needs more room."""
-        if brain.values.shape[1] != action_count:  # also lets the compiler unroll over actions
+        if brain.values.shape[1] != action_count:  # also tells the compiler a row's length
             return
         tape = history.moves[PLAYING]
         while True:
@@ -86,10 +86,10 @@ def _specialise(
             while True:
                 if world.steps >= len(tape):
                     return
-                a = choose(brain.values, recall(brain, s), mind)
+                a = choose(brain, recall(brain, s), mind)
                 explored, move = mind.explored, to_move(world, a)
                 reward, terminated, truncated = step(world, move)
-                tape[world.steps] = move
+                tape[natural(world.steps)] = move
                 tick_clock(world, move, reward, terminated or truncated)
                 state_next = state if terminated else sense(world)
                 s_next = locate(brain, state_next)

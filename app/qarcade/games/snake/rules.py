@@ -7,7 +7,7 @@ x = y = 1, inside a ring of walls, so looking at a neighbour needs no bounds che
 import numpy as np
 
 from qarcade.core.chance import below
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Ints, array
 from qarcade.core.settings import reward, setting
 from qarcade.games.game import Result, World
@@ -79,9 +79,9 @@ def start(snake: Snake, width: int, height: int) -> None:
 
 @compiled
 def step(snake: Snake, move: int) -> Result:
-    heading = heading_after(snake, move)
+    heading = natural(heading_after(snake, move))
     turned, snake.heading = heading != snake.heading, heading
-    ahead = snake.head + OFFSET[heading]
+    ahead = natural(snake.head + OFFSET[heading])
 
     if ahead == snake.apple:
         move_head(snake, ahead)
@@ -113,7 +113,7 @@ def step(snake: Snake, move: int) -> Result:
 @compiled
 def heading_after(snake: Snake, move: int) -> int:
     """IDLE and a reversal both carry straight on."""
-    return snake.heading if move == IDLE or move == OPPOSITE[snake.heading] else move
+    return snake.heading if move == IDLE or move == OPPOSITE[natural(snake.heading)] else move
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.space import Fact, Space
 from qarcade.games.game import Senses
 from qarcade.games.snake.rules import MOVES, STRIDE, Snake
@@ -13,7 +13,7 @@ SIDES = ("below", "above", "left", "right")
 @compiled
 def sense_byte(snake: Snake) -> int:
     """Eight bits, in the order of the C program snake-rl, so that its tables play here."""
-    head, blocked = snake.head, snake.blocked
+    head, blocked = natural(snake.head - STRIDE) + STRIDE, snake.blocked
     x, y = head % STRIDE, head // STRIDE
     apple_x, apple_y = snake.apple % STRIDE, snake.apple // STRIDE
     apple = (apple_y > y) | (apple_y < y) << 1 | (apple_x < x) << 2 | (apple_x > x) << 3

@@ -7,7 +7,7 @@ looking at a neighbour needs no bounds check.
 import numpy as np
 
 from qarcade.core.chance import below, uniform
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Ints, array
 from qarcade.core.settings import reward, setting
 from qarcade.games.game import World
@@ -62,13 +62,14 @@ def square_at(island: Island, row: int, column: int) -> int:
 @compiled
 def place_of(island: Island, square: int) -> tuple[int, int]:
     """A square's (row, column)."""
-    return square // island.stride - 1, square % island.stride - 1
+    row, column = divmod(natural(square), natural(island.stride))
+    return row - 1, column - 1
 
 
 @compiled
 def neighbour(island: Island, square: int, way: int) -> int:
     distance = 1 if way & 1 else island.stride
-    return square + distance if way in (RIGHT, DOWN) else square - distance
+    return natural(square + distance * (2 * ((way == RIGHT) | (way == DOWN)) - 1))
 
 
 @compiled
