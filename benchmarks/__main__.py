@@ -26,7 +26,7 @@ def rows() -> Iterator[list[str]]:
         "Classic Snake, steps": (
             ours("snake", 40_000_000),
             {
-                "JAX": partial(jax_tabular.snake, 3_000_000),
+                "JAX": partial(jax_tabular.snake, 20_000_000),
                 "plain Python": partial(plain_python.snake, 1_000_000),
             },
         ),
@@ -68,6 +68,9 @@ def main() -> None:
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(name, None)
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # Without this, XLA runs a large scan body one operation at a time, 20 times more slowly.
+    option = "xla_cpu_small_while_loop_byte_threshold=1000000"
+    os.environ["XLA_FLAGS"] = f"--xla_backend_extra_options={option}"
     if sys.platform == "linux":
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     from benchmarks.common import table

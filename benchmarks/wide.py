@@ -1,4 +1,4 @@
-"""Time every path but the window: `python -m benchmarks.wide [presets boards files commands gym]`."""
+"""Time all but the window: `python -m benchmarks.wide [presets boards files commands gym]`."""
 
 import os
 import subprocess

@@ -18,7 +18,7 @@ def plain(layers):
 
 def outputs(net, x):
     h1 = np.maximum(x @ net["w1"][:13] + net["b1"], 0)
-    return (np.maximum(h1 @ net["w2"] + net["b2"], 0) @ net["w3"].T + net["b3"])[:, :5]
+    return (np.maximum(h1 @ net["w2"].T + net["b2"], 0) @ net["w3"].T + net["b3"])[:, :5]
 
 
 def batch_gradient(network, mind):

@@ -13,7 +13,7 @@ def walk(layout, *moves, preset=None, **settings):
     game = episode("treasure", preset, layout, **settings)
     rewards = [game.move(move)[1] for move in moves]
     world = game.world
-    return rewards, place_of(world, world.hunter), world.over and OUTCOMES[world.outcome]
+    return rewards, place_of(world.hunter), world.over and OUTCOMES[world.outcome]
 
 
 @pytest.mark.parametrize(

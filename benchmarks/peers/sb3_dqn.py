@@ -1,4 +1,4 @@
-"""Stable-Baselines3's DQN on our Snake, through Gymnasium, with the settings of the `dqn` preset."""
+"""Stable-Baselines3's DQN on our Snake, through Gymnasium, set up like the `dqn` preset."""
 
 import time
 

@@ -29,6 +29,24 @@ def add_product(out: Floats, left: Floats, right: Floats, picked: Ints) -> None:
             add_scaled(row, factors[k], right[k])
 
 
+@compiled_with(fastmath=True, forceinline=False)
+def weigh(out: Floats, h: Floats, w: Floats, b: Floats) -> None:
+    """out = h · wᵀ + b, where `h` and `w` are HIDDEN wide."""
+    last_unit, last_row = len(w) - 1, len(h) - 1
+    for k1 in range(0, len(w), 3):  # three units by two rows at once, to read each less often
+        k2, k3 = min(k1 + 1, last_unit), min(k1 + 2, last_unit)
+        w1, w2, w3 = w[k1], w[k2], w[k3]
+        for upper in range(0, len(h), 2):
+            lower = min(upper + 1, last_row)
+            u, v = h[upper], h[lower]
+            u1 = u2 = u3 = v1 = v2 = v3 = ZERO
+            for j in range(HIDDEN):
+                u1, u2, u3 = u1 + u[j] * w1[j], u2 + u[j] * w2[j], u3 + u[j] * w3[j]
+                v1, v2, v3 = v1 + v[j] * w1[j], v2 + v[j] * w2[j], v3 + v[j] * w3[j]
+            out[upper, k1], out[upper, k2], out[upper, k3] = u1 + b[k1], u2 + b[k2], u3 + b[k3]
+            out[lower, k1], out[lower, k2], out[lower, k3] = v1 + b[k1], v2 + b[k2], v3 + b[k3]
+
+
 @vectorised
 def list_nonzero(numbers: Floats, picked: Ints) -> int:
     count = np.uint64(0)
@@ -45,11 +63,10 @@ def add_scaled(out: Floats, factor: np.float32, row: Floats) -> None:
 
 
 @vectorised
-def dot(left: Floats, right: Floats) -> np.float32:
-    total = ZERO
-    for j in range(HIDDEN):
-        total += left[j] * right[j]
-    return total
+def add_rows(out: Floats, rows: Floats) -> None:
+    for i in range(rows.shape[0]):
+        for j in range(rows.shape[1]):
+            out[j] += rows[i, j]
 
 
 @vectorised

@@ -1,13 +1,19 @@
 """What every agent has: its knobs, and the ε-greedy way of choosing an action."""
 
+import math
+from itertools import permutations
 from typing import Protocol
 
-from qarcade.core.chance import Lucky, below, uniform
+import numpy as np
+from numpy.typing import NDArray
+
+from qarcade.core.chance import DRAW_RANGE, Lucky, two_draws
 from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Floats
 from qarcade.core.settings import setting
 
 UNDECIDED = -1
+MAX_ORDERS = 720
 RATES = (
     0,
     0.0001,
@@ -63,6 +69,19 @@ class Values(Protocol):
     def actions(self) -> tuple[int, ...]:
         """0, 1, 2 and so on. The compiler knows a tuple's length, and unrolls loops over it."""
 
+    @property
+    def orders(self) -> NDArray[np.uint8]:
+        """From `orders_of`."""
+
+
+def orders_of(actions: int) -> NDArray[np.uint8]:
+    """Every order of the actions or, if there are too many, a fair sample."""
+    if math.factorial(actions) <= MAX_ORDERS:
+        return np.array(list(permutations(range(actions))), np.uint8)
+    shuffle = np.random.default_rng(0).permutation
+    shuffles = [shuffle(actions) for _ in range(MAX_ORDERS // actions)]
+    return np.array([np.roll(each, by) for each in shuffles for by in range(actions)], np.uint8)
+
 
 @compiled
 def best_value(brain: Values, s: int) -> float:
@@ -75,34 +94,37 @@ def best_value(brain: Values, s: int) -> float:
 
 
 @compiled
-def greedy(brain: Values, s: int, mind: Mind) -> int:
-    """The action with the highest value. Ties break at random."""
-    q, actions = brain.values, len(brain.actions)
-    choice, best = 0, q[s, 0]
-    for a in range(1, actions):
-        if q[s, a] > best:
-            choice, best = a, q[s, a]
-    ties = 0
-    for a in range(actions):
-        ties += q[s, a] == best
-    if ties > 1:
-        skip = below(mind, ties)
-        for a in range(actions):
-            if q[s, a] == best:
-                choice = a if skip == 0 else choice
-                skip -= 1
-    return choice
-
-
-@compiled
 def choose(brain: Values, s: int, mind: Mind) -> int:
     """ε-greedy: now and then a random action, otherwise the best one known."""
     if mind.decided != UNDECIDED:
         a, mind.decided = mind.decided, UNDECIDED
-    else:
-        mind.explored = mind.epsilon_now > 0 and uniform(mind) < mind.epsilon_now
-        a = below(mind, len(brain.actions)) if mind.explored else greedy(brain, s, mind)
-    return natural(a)
+        return natural(a)
+    if mind.epsilon_now == 0:  # then luck is needed only for a tie
+        first, last = first_and_last_best(brain, s)
+        if first == last:
+            mind.explored = False
+            return first
+
+    # The actions are looked at in a random order, so ties break at random.
+    coin, die = two_draws(mind)
+    q, order = brain.values, brain.orders[natural(die * len(brain.orders) // DRAW_RANGE)]
+    any_action = choice = order[0]
+    best = q[s, choice]
+    for i in range(1, len(brain.actions)):
+        if q[s, order[i]] > best:
+            choice, best = order[i], q[s, order[i]]
+    mind.explored = coin < mind.epsilon_now * DRAW_RANGE
+    return int(np.int64(any_action if mind.explored else choice))
+
+
+@compiled
+def first_and_last_best(brain: Values, s: int) -> tuple[int, int]:
+    first, last, best = 0, 0, brain.values[s, 0]
+    for a in range(1, len(brain.actions)):
+        value = brain.values[s, a]
+        first, last = a if value > best else first, a if value >= best else last
+        best = value if value > best else best
+    return first, last
 
 
 @compiled

@@ -9,18 +9,18 @@ from qarcade.agents.matrices import (
     HIDDEN,
     ZERO,
     add_product,
-    add_scaled,
-    dot,
+    add_rows,
     fill_rows,
-    list_nonzero,
     relu,
     vectorised,
+    weigh,
 )
 from qarcade.core.record import Floats, Ints, Record, array
 
 MAX_INPUTS, MAX_ACTIONS, MAX_BATCH = 32, 8, 512
 BETA1, BETA2 = 0.9, 0.999
-ONE, TINY, ADAM_EPSILON = np.float32(1), np.float32(1e-30), np.float32(1e-8)
+ZEROS = np.zeros(HIDDEN, np.float32)
+TINY, ADAM_EPSILON = np.float32(1e-30), np.float32(1e-8)
 
 
 class Layers(Record):
@@ -28,7 +28,7 @@ class Layers(Record):
 
     w1: Floats = array(np.float32, MAX_INPUTS, HIDDEN)  # [from, to]
     b1: Floats = array(np.float32, 1, HIDDEN)
-    w2: Floats = array(np.float32, HIDDEN, HIDDEN)  # [from, to]
+    w2: Floats = array(np.float32, HIDDEN, HIDDEN)  # [to, from]
     b2: Floats = array(np.float32, 1, HIDDEN)
     w3: Floats = array(np.float32, MAX_ACTIONS, HIDDEN)  # [to, from]
     b3: Floats = array(np.float32, 1, MAX_ACTIONS)
@@ -55,13 +55,10 @@ def forward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int) -> 
     add_product(h1, x, net.w1, batch.picked)
     relu(h1)
 
-    fill_rows(h2, net.b2[0])  # h2 = relu(h1 · w2 + b2)
-    add_product(h2, h1, net.w2, batch.picked)
+    weigh(h2, h1, net.w2, net.b2[0])  # h2 = relu(h1 · w2ᵀ + b2)
     relu(h2)
 
-    for row in range(rows):  # q = h2 · w3ᵀ + b3
-        for a in range(actions):
-            batch.q[row, a] = dot(h2[row], net.w3[a]) + net.b3[0, a]
+    weigh(batch.q[:rows], h2, net.w3[:actions], net.b3[0])  # q = h2 · w3ᵀ + b3
 
 
 @vectorised
@@ -69,27 +66,27 @@ def backward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int, d:
     """`forward` in reverse: given `batch.d_q`, add the gradient of every weight to `d`."""
     x, h1, h2 = batch.x[:rows, :inputs], batch.h1[:rows], batch.h2[:rows]
     d_q, d_h2, d_h1 = batch.d_q[:rows, :actions], batch.d_h2[:rows], batch.d_h1[:rows]
-    for row in range(rows):
-        for j in range(HIDDEN):
-            d_h2[row, j] = d_h1[row, j] = 0
 
-    add_product(d_h2, d_q, net.w3, batch.picked)  # d_h2 = d_q · w3
-    for row in range(rows):
-        for j in range(HIDDEN):  # nothing flows back through a silent ReLU
-            d_h2[row, j] *= np.float32(h2[row, j] > 0)
+    add_product(d.w3, d_q.T, h2, batch.picked)  # a weight's gradient: its output's d × its input
+    add_rows(d.b3[0], d_q)  # a bias is a weight whose input is 1
+    pass_back(d_h2, d_q, net.w3, h2, batch.picked)
 
-    for i in range(HIDDEN):  # d_h1 = d_h2 · w2ᵀ, again for the active units only
-        for row in batch.picked[: list_nonzero(h1[:, i], batch.picked)]:
-            d_h1[row, i] = dot(d_h2[row], net.w2[i])
+    add_product(d.w2, d_h2.T, h1, batch.picked)
+    add_rows(d.b2[0], d_h2)
+    pass_back(d_h1, d_h2, net.w2, h1, batch.picked)
 
-    add_product(d.w3, d_q.T, h2, batch.picked)  # a weight's gradient: its input × its output's d
-    add_product(d.w2, h1.T, d_h2, batch.picked)
     add_product(d.w1, x.T, d_h1, batch.picked)
-    for row in range(rows):  # a bias is a weight whose input is 1
-        add_scaled(d.b1[0], ONE, d_h1[row])
-        add_scaled(d.b2[0], ONE, d_h2[row])
-        for a in range(actions):
-            d.b3[0, a] += d_q[row, a]
+    add_rows(d.b1[0], d_h1)
+
+
+@vectorised
+def pass_back(d_h: Floats, d_above: Floats, w: Floats, h: Floats, picked: Ints) -> None:
+    """d_h = d_above · w, except that nothing flows back through a silent ReLU."""
+    fill_rows(d_h, ZEROS)
+    add_product(d_h, d_above, w, picked)
+    for row in range(len(h)):
+        for j in range(HIDDEN):
+            d_h[row, j] *= np.float32(h[row, j] > 0)
 
 
 @vectorised

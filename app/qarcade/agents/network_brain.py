@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Agent, Storage
 from qarcade.agents.matrices import HIDDEN
-from qarcade.agents.mind import COUNTS, Mind
+from qarcade.agents.mind import COUNTS, Mind, orders_of
 from qarcade.agents.network import MAX_ACTIONS, MAX_BATCH, MAX_INPUTS, Batch, Layers, forward
 from qarcade.core.compiling import Kernel, compiled, compiled_with
 from qarcade.core.errors import UserError
@@ -76,6 +76,7 @@ class Network(NamedTuple):
     memos: Rows
     progress: Rows  # one record
     actions: tuple[int, ...]
+    orders: NDArray[np.uint8]
 
     def look_up(self, states: ArrayLike) -> Floats:
         states = np.array(states, np.int64, order="C")
@@ -153,6 +154,7 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         memos=memos,
         progress=Progress.many(1),
         actions=tuple(range(actions)),
+        orders=orders_of(actions),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Agent, Storage, Update
-from qarcade.agents.mind import COUNTS, Mind
+from qarcade.agents.mind import COUNTS, Mind, orders_of
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
@@ -42,6 +42,7 @@ class Table(NamedTuple):
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
     hashed: bool
     actions: tuple[int, ...]
+    orders: NDArray[np.uint8]
 
     @property
     def filled(self) -> slice:
@@ -114,6 +115,7 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
         used=np.ones(1, np.int64),
         hashed=hashed,
         actions=tuple(range(len(space.actions))),
+        orders=orders_of(len(space.actions)),
     )
 
 

@@ -12,6 +12,7 @@ from qarcade.core.compiling import compiled
 from qarcade.core.record import Record, array
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+DRAW_RANGE = 2**32
 MAX_SEED = 2**32 - 1
 
 
@@ -21,8 +22,8 @@ class Stream(IntEnum):
     TRAINING = 0
     EVALUATION = 1
     CHECKS = 2
-    SHOWCASE = 3
-    MAP = 4
+    MAP = 3
+    SHOWCASE = 4
     HUMAN = 5
     AGENT = 6
 
@@ -57,6 +58,13 @@ def uniform(owner: Lucky) -> float:
 def below(owner: Lucky, count: int) -> int:
     """A whole number in [0, count), for counts under 2³¹."""
     return int(np.int64(random_bits(owner) >> np.uint64(32)) * count >> 32)
+
+
+@compiled
+def two_draws(owner: Lucky) -> tuple[int, int]:
+    """Two whole numbers in [0, DRAW_RANGE), for the price of one."""
+    bits = random_bits(owner)
+    return int(np.int64(bits >> np.uint64(32))), int(np.int64(bits & np.uint64(DRAW_RANGE - 1)))
 
 
 @compiled

@@ -67,7 +67,7 @@ def compiled(function: F) -> F:
 
 @compiled
 def natural(index: int) -> int:
-    """The same index, known not to be negative, so numba need not check for counting from the end."""
+    """The same index, now known not to be negative, which spares numba a check."""
     return index & 0xFFFFFFFF
 
 

@@ -77,7 +77,7 @@ def _weights(network: Network) -> Arrays:
         plain = (
             net.w1[:inputs],
             net.b1[0],
-            net.w2,
+            net.w2.T,
             net.b2[0],
             net.w3[:actions].T,
             net.b3[0, :actions],

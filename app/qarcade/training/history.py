@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Ints, Record, Rows, array, copy_of_rows
 from qarcade.games.game import MAX_OUTCOMES, WIN, World
 
@@ -118,13 +118,13 @@ def record_game(history: History, tally: Tally, world: World, epsilon: float) ->
         keep_tape(history, world, LAST_LOSS)
 
     tally.episodes += 1
-    bucket = history.curve[tally.bucket]
+    bucket = history.curve[natural(tally.bucket)]
     bucket.episodes += 1
     bucket.steps += world.steps
     bucket.score += world.score
     bucket.earned += world.earned
     bucket.epsilon += epsilon
-    bucket.outcomes[world.outcome] += 1
+    bucket.outcomes[natural(world.outcome)] += 1
     bucket.last_episode, bucket.last_step = tally.episodes, tally.steps
     if bucket.episodes * 100 >= tally.episodes and tally.bucket < BUCKETS - 1:
         tally.bucket += 1

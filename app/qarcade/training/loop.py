@@ -104,13 +104,13 @@ def _specialise(
                     return
                 state, s = state_next, s_next
 
-            last.state, last.action, last.explored = state, a, explored
-            last.reward, last.terminated = reward, terminated
-            last.old_value, last.future, last.error, last.alpha, last.new_value = update
-            if world.over:
+            if terminated or truncated:
                 record_game(history, tally, world, mind.epsilon_now)
                 after_episode(mind)
             if tally.steps >= until_step or tally.episodes >= until_episode:
+                last.state, last.action, last.explored = state, a, explored
+                last.reward, last.terminated = reward, terminated
+                last.old_value, last.future, last.error, last.alpha, last.new_value = update
                 return
 
     variant = f"{action_count} {dtype_of(senses.world or game.world)} {dtype_of(mind_kind)}"

@@ -1,23 +1,25 @@
 """The island: its settings, its tiles, and how a random one is drawn.
 
-A square is one number, `(row + 1) * stride + column + 1`. A ring of sea surrounds the board, so
+A square is one number, `(row + 1) * STRIDE + column + 1`. A ring of sea surrounds the board, so
 looking at a neighbour needs no bounds check.
 """
 
 import numpy as np
 
-from qarcade.core.chance import below, uniform
+from qarcade.core.chance import DRAW_RANGE, below, two_draws
 from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Ints, array
 from qarcade.core.settings import reward, setting
 from qarcade.games.game import World
 
 MAX_SIDE = 64
-SQUARES = (MAX_SIDE + 2) ** 2
+STRIDE = 128
+SQUARES = STRIDE * (MAX_SIDE + 2)
 FREE, TREASURE, PIRATE, CLIFF, HOLE, ROCK, SEA = range(7)
 
 MOVES = ("up", "right", "down", "left")  # clockwise, so that turning is adding
 UP, RIGHT, DOWN, LEFT = range(4)
+OFFSET = np.array([-STRIDE, 1, STRIDE, -1])
 
 
 class Island(World):
@@ -39,7 +41,6 @@ class Island(World):
 
     width: int  # of the map in play, and 0 until there is one
     height: int
-    stride: int
     map_seed: int
     start: int
     chest: int
@@ -51,54 +52,63 @@ class Island(World):
     tiles: Ints = array(np.uint8, SQUARES)
     footprints: Ints = array(np.int32, SQUARES)  # visits in this game
     way_in: Ints = array(np.uint8, SQUARES)  # the way it was going on its first visit
-    frontier: Ints = array(np.int16, SQUARES)  # the route search's queue
+    trodden: Ints = array(np.uint16, MAX_SIDE**2 + 1)  # the squares with footprints, in order
+    trodden_count: int
 
 
 @compiled
-def square_at(island: Island, row: int, column: int) -> int:
-    return (row + 1) * island.stride + column + 1
+def square_at(row: int, column: int) -> int:
+    return natural((row + 1) * STRIDE + column + 1)
 
 
 @compiled
-def place_of(island: Island, square: int) -> tuple[int, int]:
+def place_of(square: int) -> tuple[int, int]:
     """A square's (row, column)."""
-    row, column = divmod(natural(square), natural(island.stride))
-    return row - 1, column - 1
+    return square // STRIDE - 1, square % STRIDE - 1
 
 
 @compiled
-def neighbour(island: Island, square: int, way: int) -> int:
-    distance = 1 if way & 1 else island.stride
-    return natural(square + distance * (2 * ((way == RIGHT) | (way == DOWN)) - 1))
+def neighbour(square: int, way: int) -> int:
+    return natural(square + OFFSET[way & 3])
 
 
 @compiled
 def way_back(island: Island) -> int:
     """The way to where the first footprints on the hunter's square came from, or -1."""
-    return -1 if island.hunter == island.start else (int(island.way_in[island.hunter]) + 2) % 4
+    return (
+        -1
+        if island.hunter == island.start
+        else (int(island.way_in[natural(island.hunter)]) + 2) % 4
+    )
 
 
 @compiled
-def flood_with_sea(island: Island, width: int, height: int) -> None:
-    island.width, island.height, island.stride = width, height, width + 2
-    for square in range(island.stride * (height + 2)):
-        island.tiles[square] = SEA
+def set_size(island: Island, width: int, height: int) -> None:
+    """A board of a new size is all sea, until its tiles are laid."""
+    if width != island.width or height != island.height:
+        island.width, island.height = width, height
+        island.tiles[:] = SEA
 
 
 @compiled
 def wipe_footprints(island: Island) -> None:
-    for square in range(island.stride * (island.height + 2)):
-        island.footprints[square] = 0
+    """All but those on the start."""
+    for n in range(island.trodden_count):
+        island.footprints[island.trodden[n]] = 0
+    island.footprints[island.start], island.trodden[0], island.trodden_count = 1, island.start, 1
 
 
 @compiled
 def draw_map(island: Island) -> None:
-    flood_with_sea(island, island.cols, island.rows)
+    set_size(island, island.cols, island.rows)
+    odds = int(island.pirates * DRAW_RANGE)
     while True:
         for row in range(island.height):
-            for column in range(island.width):
-                tile = PIRATE if uniform(island) < island.pirates else FREE
-                island.tiles[square_at(island, row, column)] = tile
+            for column in range(0, island.width, 2):
+                one, other = two_draws(island)
+                island.tiles[square_at(row, column)] = PIRATE * (one < odds)
+                island.tiles[square_at(row, column + 1)] = PIRATE * (other < odds)
+            island.tiles[square_at(row, island.width)] = SEA  # an odd width overshoots
         island.start = island.chest = random_square(island)
         while island.chest == island.start:
             island.chest = random_square(island)
@@ -109,24 +119,24 @@ def draw_map(island: Island) -> None:
 
 @compiled
 def random_square(island: Island) -> int:
-    return square_at(island, below(island, island.height), below(island, island.width))
+    return square_at(below(island, island.height), below(island, island.width))
 
 
 @compiled
 def safe_route_length(island: Island) -> int:
     """The fewest moves from start to treasure on free squares, or 0. Uses up the footprints."""
     wipe_footprints(island)
-    moves_to, queue = island.footprints, island.frontier
-    queue[0], moves_to[island.start] = island.start, 1
+    moves_to, queue = island.footprints, island.trodden
     taken, queued = 0, 1
-    while taken < queued:
-        square = int(queue[taken])
+    while taken < queued and moves_to[island.chest] == 0:
+        square = int(np.int64(queue[natural(taken)]))
         taken += 1
         for way in range(4):
-            near = neighbour(island, square, way)
-            if near == island.chest:
-                return int(moves_to[square])
-            if island.tiles[near] == FREE and moves_to[near] == 0:
-                queue[queued], moves_to[near] = near, moves_to[square] + 1
-                queued += 1
-    return 0
+            near = neighbour(square, way)
+            # Sums in place of an `if`, which the processor could not predict.
+            reached = (island.tiles[near] <= TREASURE) & (moves_to[near] == 0)
+            moves_to[near] += reached * (moves_to[square] + 1)
+            queue[natural(queued)] = near
+            queued += int(reached)
+    island.trodden_count = queued
+    return max(int(moves_to[island.chest]) - 1, 0)

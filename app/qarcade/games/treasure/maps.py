@@ -13,10 +13,11 @@ from qarcade.games.treasure.island import (
     MAX_SIDE,
     PIRATE,
     ROCK,
+    STRIDE,
     TREASURE,
     Island,
-    flood_with_sea,
     place_of,
+    set_size,
     square_at,
 )
 
@@ -58,7 +59,7 @@ def measure(layout: str) -> dict[str, Value]:
 
 def board(island: Island, squares: Ints) -> Ints:
     """The island's `tiles` or `footprints` as rows and columns, without the sea."""
-    return squares[: island.stride * (island.height + 2)].reshape(-1, island.stride)[1:-1, 1:-1]
+    return squares.reshape(-1, STRIDE)[1 : island.height + 1, 1 : island.width + 1]
 
 
 def install(island: Island, layout: str | None, map_seed: int) -> None:
@@ -66,16 +67,16 @@ def install(island: Island, layout: str | None, map_seed: int) -> None:
     if layout is None:
         return
     rows = layout.splitlines()
-    flood_with_sea(island, len(rows[0]), len(rows))
+    set_size(island, len(rows[0]), len(rows))
     board(island, island.tiles)[:] = [[TILES[letter] for letter in row] for row in rows]
     letters = "".join(rows)
-    island.start = square_at(island, *divmod(letters.index("S"), len(rows[0])))
-    island.chest = square_at(island, *divmod(letters.index("T"), len(rows[0])))
+    island.start = square_at(*divmod(letters.index("S"), len(rows[0])))
+    island.chest = square_at(*divmod(letters.index("T"), len(rows[0])))
 
 
 def read_back(island: Island) -> str:
     letters = np.array([LETTERS[tile] for tile in sorted(LETTERS)])[board(island, island.tiles)]
-    letters[place_of(island, island.start)] = "S"
+    letters[place_of(island.start)] = "S"
     return "\n".join("".join(row) for row in letters)
 
 

@@ -13,14 +13,14 @@ from qarcade.games.treasure.rules import FOUND, walk
 
 @compiled
 def state_of(island: Island) -> int:
-    row, column = place_of(island, island.hunter)
+    row, column = place_of(island.hunter)
     return (min(island.pirates_met, 1) * island.height + row) * island.width + column
 
 
 def list_branches(island: Island, branches: Rows) -> int:
     count, area = 0, island.width * island.height
     for state in range(2 * area):
-        square = square_at(island, state % area // island.width, state % island.width)
+        square = square_at(state % area // island.width, state % island.width)
         if island.tiles[square] != FREE and island.tiles[square] != PIRATE:
             continue
         for move in range(4):

@@ -1,7 +1,7 @@
 """The rules of the treasure hunt, and of the textbook boards."""
 
 from qarcade.core.chance import below, reseed, uniform
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.games.game import Result
 from qarcade.games.treasure.island import (
     CLIFF,
@@ -31,7 +31,6 @@ def reset(island: Island) -> None:
             reseed(island, island.seed)
     wipe_footprints(island)
     island.hunter = island.came_from = island.stepped_on = island.start
-    island.footprints[island.start] = 1
     island.pirates_met = 0
 
 
@@ -51,18 +50,22 @@ def step(island: Island, move: int) -> Result:
 @compiled
 def walk(island: Island, way: int) -> tuple[float, bool]:
     """Go one square. Return the reward, and whether that ends the game."""
-    if island.bounce and island.tiles[neighbour(island, island.hunter, way)] == SEA:
-        way = (way + 2) % 4
-    square = neighbour(island, island.hunter, way)
-    if island.tiles[square] >= ROCK:
-        square = island.hunter
-    tile, backtracks = island.tiles[square], way == way_back(island)
-    island.went, island.came_from, island.stepped_on = way, island.hunter, square
-    island.hunter = island.start if tile == CLIFF else square
-    been_here = island.footprints[island.hunter] > 0
-    island.footprints[island.hunter] += 1
+    here, tiles = natural(island.hunter), island.tiles
+    square = neighbour(here, way)
+    if tiles[square] >= ROCK:
+        if tiles[square] == SEA and island.bounce:
+            way = (way + 2) % 4
+        square = here if tiles[neighbour(here, way)] >= ROCK else neighbour(here, way)
+    tile, backtracks = tiles[square], island.backtrack_reward != 0 and way == way_back(island)
+    island.went, island.came_from, island.stepped_on = way, here, square
+    if tile == CLIFF:
+        square = natural(island.start)
+    been_here = island.footprints[square] > 0
+    island.hunter = square
+    island.footprints[square] += 1
     if not been_here:
-        island.way_in[square] = way
+        island.way_in[square], island.trodden[natural(island.trodden_count)] = way, square
+        island.trodden_count += 1
 
     if tile == TREASURE:
         island.outcome = ROBBED if island.pirates_met else FOUND

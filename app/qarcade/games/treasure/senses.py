@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, natural
 from qarcade.core.space import Fact, Space
 from qarcade.games.game import Senses
-from qarcade.games.treasure.island import MAX_SIDE, MOVES, Island, place_of
+from qarcade.games.treasure.island import MAX_SIDE, MOVES, STRIDE, Island, place_of
 
 AROUND = ("up_left", "up", "up_right", "left", "right", "down_left", "down", "down_right")
 SIGHTS = ("free", "treasure", "danger", "blocked")
@@ -16,7 +16,7 @@ SIGHT_OF_TILE = np.array([0, 1, 2, 2, 2, 3, 3])  # pirates, cliffs and holes all
 
 @compiled
 def sense_square(island: Island) -> int:
-    row, column = place_of(island, island.hunter)
+    row, column = place_of(natural(island.hunter))
     return row + MAX_SIDE * column
 
 
@@ -26,7 +26,7 @@ def sense_neighbours(island: Island) -> int:
     for down in (1, 0, -1):
         for right in (1, 0, -1):
             if down or right:
-                tile = island.tiles[island.hunter + down * island.stride + right]
+                tile = island.tiles[natural(island.hunter + down * STRIDE + right)]
                 state = state * 4 + SIGHT_OF_TILE[tile]
     return state
 

@@ -35,20 +35,20 @@ def sight(island: Island, square: int) -> int:
 def sense_tracks(island: Island) -> int:
     here, sides, corners = island.hunter, 0, 0
     for way in (3, 2, 1, 0):
-        side = neighbour(island, here, way)
+        side = neighbour(here, way)
         seen = sight(island, side)
         if seen == TRODDEN and way == way_back(island):
             seen = WAY_BACK
         sides = sides * 5 + seen
-        corner = sight(island, neighbour(island, side, (way + 1) % 4))
+        corner = sight(island, neighbour(side, (way + 1) % 4))
         corners = corners * 3 + (0 if corner == TRODDEN else corner)
     return sides + 5**4 * corners
 
 
 @compiled
 def sense_bearing(island: Island) -> int:
-    row, column = place_of(island, island.hunter)
-    chest_row, chest_column = place_of(island, island.chest)
+    row, column = place_of(island.hunter)
+    chest_row, chest_column = place_of(island.chest)
     bearing = 1 + np.sign(chest_row - row) + 3 * (1 + np.sign(chest_column - column))
     return int(sense_tracks(island) + 5**4 * 3**4 * bearing)
 

@@ -26,7 +26,7 @@ Mask = NDArray[np.bool_]
 def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
     island, on_square = insight.world, insight.setup.senses is SQUARE
     grid = grid_of(canvas, area, island)
-    view = grid.box(*place_of(island, island.hunter), 1 if on_square else 3)
+    view = grid.box(*place_of(island.hunter), 1 if on_square else 3)
     canvas.outline(view, NAVY, grid.cell / 5)
     facts = insight.setup.senses.space.read(insight.state)
     for way, (name, word) in enumerate(

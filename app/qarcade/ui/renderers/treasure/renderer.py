@@ -34,7 +34,7 @@ def grid_of(canvas: Canvas, area: FRect, island: Island) -> Grid:
 
 
 def beside(grid: Grid, island: Island, square: int, way: int, distance: float = 1) -> Point:
-    row, column = place_of(island, square)
+    row, column = place_of(square)
     return grid.centre(row + STEPS[way][0] * distance, column + STEPS[way][1] * distance)
 
 
@@ -58,7 +58,7 @@ class TreasureRenderer:
 
         trodden, ways = board(island, island.footprints), board(island, island.way_in)
         trodden = np.minimum(trodden, 3) * (board(island, island.tiles) == tiles.FREE)
-        trodden[place_of(island, island.start)] = 0
+        trodden[place_of(island.start)] = 0
         kinds = np.where(trodden, trodden * 4 + ways, 0)
         for kind in np.unique(kinds[kinds > 0]).tolist():
             places, ink = (
@@ -70,13 +70,13 @@ class TreasureRenderer:
 
 
 def draw_figures(canvas: Canvas, grid: Grid, island: Island, phase: float) -> None:
-    canvas.picture(art.flag, grid.centre(*place_of(island, island.start)), grid.cell)
+    canvas.picture(art.flag, grid.centre(*place_of(island.start)), grid.cell)
     for tile, picture in PICTURES.items():
         places = grid.centres(*np.nonzero(board(island, island.tiles) == tile))
         canvas.pictures(picture, places, grid.cell)
 
-    start = np.array(grid.centre(*place_of(island, island.came_from)))
-    end = grid.centre(*place_of(island, island.stepped_on if phase < 1 else island.hunter))
+    start = np.array(grid.centre(*place_of(island.came_from)))
+    end = grid.centre(*place_of(island.stepped_on if phase < 1 else island.hunter))
     x, y = start + (end - start) * phase - (0, math.sin(phase * math.pi) * grid.cell * 0.12)
     sunk = island.over and island.outcome == FELL and phase >= 1
     canvas.picture(art.hunter, (x, y), grid.cell * (0.55 if sunk else 1.1))
