@@ -33,8 +33,11 @@ def test_exploring_finds_the_route_that_greed_misses():
     (greedy, stuck), (curious, good), (wild, also_good) = (watched(2, n) for n in range(3))
     best = solve(greedy.setup).expected_return
     assert recent_score(greedy.curve) == stuck.mean_return < best
+    assert stuck.win_rate == 1
     assert good.mean_return == also_good.mean_return == best
-    assert recent_score(wild.curve) < 20 < best - 10 < recent_score(curious.curve) < best
+    assert (
+        recent_score(wild.curve) < 0 < stuck.mean_return - 10 < recent_score(curious.curve) < best
+    )
 
 
 def test_only_the_pioneer_arrives():

@@ -128,6 +128,8 @@ def with_line(lines, number, text):
         ([*NAMED, "-1,0,1,2,3,4"], "line 4: row cannot be '-1'"),
         ([*NAMED, "0,2.5,1,2,3,4"], "line 4: column cannot be '2.5'"),
         ([*NAMED, '1,1,0.5,"1,234",3,4'], "line 4: '1,234' is ambiguous"),
+        (["row,column,up,right,down", "0,0,1,2,3"], "line 1: the header has no column left"),
+        (NAMED[:1], "line 1: no rows follow"),
         (["x" * 20_000], "longer than the limit"),
     ],
 )

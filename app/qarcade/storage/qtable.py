@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from qarcade.core.space import Fact, Space
 from qarcade.games.game import Senses
 from qarcade.storage.csv_text import csv_chunks
 from qarcade.storage.sheet import Row, Sheet, as_name, as_number
+
+TITLE_ROWS = 10
 
 
 class Contents(NamedTuple):
@@ -57,6 +60,10 @@ def recognise(sheet: Sheet, candidates: Sequence[Senses]) -> Senses | None:
     named = [senses for senses in candidates if _named_layout(sheet, senses.space)]
     if named:
         return max(named, key=lambda senses: len(senses.space.facts))
+    for senses, row in product(candidates, sheet.head[:TITLE_ROWS]):
+        names, wanted = {*map(as_name, row.cells)}, _column_names(senses.space)
+        if len(missing := [name for name in wanted if name not in names]) == 1:
+            raise UserError(f"line {row.line}: the header has no column {missing[0]}")
     return next((senses for senses in candidates if senses.headerless), None)
 
 
@@ -64,7 +71,7 @@ def read_table(sheet: Sheet, senses: Senses) -> Contents:
     space = senses.space
     layout = _named_layout(sheet, space) or (senses.headerless and _bare_layout(sheet, space))
     if not layout:
-        names = ", ".join([*(fact.name for fact in space.facts), *space.actions])
+        names = ", ".join(_column_names(space))
         raise UserError(f"line {sheet.head[0].line}: no header with the columns {names}")
     places = Space(tuple(fact for _, fact in layout.facts), ())
     parts = [
@@ -117,10 +124,13 @@ def _digits(cells: Sequence[str], lines: Sequence[int], fact: Fact) -> NDArray[n
     return np.array(list(map(meanings.__getitem__, cells)), np.int64)
 
 
+def _column_names(space: Space) -> list[str]:
+    return [as_name(name) for name in (*(fact.name for fact in space.facts), *space.actions)]
+
+
 def _named_layout(sheet: Sheet, space: Space) -> Layout | None:
-    wanted = [as_name(name) for name in (*(fact.name for fact in space.facts), *space.actions)]
     for row in sheet.head:
-        if columns := _find_columns(row, wanted):
+        if columns := _find_columns(row, _column_names(space)):
             unnamed = _unnamed_labels(row, [each for each in sheet.head if each.line > row.line])
             columns = [column + unnamed for column in columns]
             facts = list(zip(columns, space.facts, strict=False))

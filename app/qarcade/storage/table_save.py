@@ -110,6 +110,8 @@ def _read_alone(sheet: Sheet, game: str | None, preset: str | None) -> tuple[Run
     owner, chosen = next(pair for pair in known if pair[1].senses is senses)
     run = Run(Setup.choose(owner, chosen.name, settings={"epsilon": 0}))
     contents = read_table(sheet, chosen.senses)
+    if not len(contents.states):
+        raise UserError(f"line {sheet.head[-1].line}: no rows follow the header; is it cut off?")
     run.brain = _merged(cast(Table, run.brain), contents, run.setup, check_ceilings=False)
     note = f"no side file, so it is read as {owner.name} {chosen.name} with ε = 0"
     lacks_map = owner.maps and not chosen.layout and owner.maps.is_fixed(run.world)

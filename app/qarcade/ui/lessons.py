@@ -21,6 +21,7 @@ class Option:
     agent: str | None = None
     settings: Mapping[str, Value] = field(default_factory=dict)
     map: str | None = None
+    seed: int = 0
     keeps_agent: bool = False  # the first option's agent goes on, fully trained
 
 
@@ -37,18 +38,18 @@ class Lesson:
     metric: str = "Score"
     stepwise: bool = False  # opens paused, with each update's numbers on show
 
-    def setup(self, option: Option, seed: int = 0) -> Setup:
+    def setup(self, option: Option) -> Setup:
         return Setup.choose(
-            self.game, option.preset, option.agent, option.settings, option.map, seed
+            self.game, option.preset, option.agent, option.settings, option.map, option.seed
         )
 
-    def start(self, option: Option, seed: int = 0) -> Run:
+    def start(self, option: Option) -> Run:
         if not option.keeps_agent:
-            return Run(self.setup(option, seed))
-        run = Run(self.setup(self.options[0], seed))
+            return Run(self.setup(option))
+        run = Run(self.setup(self.options[0]))
         for _ in run.spend(run.setup.preset.budget):
             pass
-        run.change(self.setup(option, seed))
+        run.change(self.setup(option))
         return run
 
 

@@ -14,13 +14,7 @@ from qarcade.games.snake.survey import Surveyor
 
 FATES = ("dies", "loses tail", "splits", "splits briefly", "whole")
 DIES, LOSES_TAIL, SPLITS, SPLITS_BRIEFLY, WHOLE = range(5)
-FATE_IN_WORDS = dict(
-    zip(
-        FATES,
-        ("death", "loses its tail", "splits the space", "splits it briefly", "keeps it whole"),
-        strict=True,
-    )
-)
+FATE_IN_WORDS = {"loses tail": "loses its tail", "splits": "splits the space", "whole": "safe"}
 
 TURNS = ("left", "straight", "right")
 AFTER_TURN = np.array(  # [heading, turn]
@@ -79,12 +73,11 @@ def facts_of(moves: tuple[str, ...]) -> tuple[Fact, ...]:
 
 
 def in_words(facts: Mapping[str, str]) -> str:
-    phrases = [
-        f"{move}: {FATE_IN_WORDS[facts[f'{move}_fate']]}"
-        + (", nearer the apple" if facts[f"{move}_to_apple"] == "1" else "")
-        + (", snugger" if facts.get("snugger") == move else "")
-        for move in (EXITS if "snugger" in facts else TURNS)
-    ]
+    phrases = []
+    for move in EXITS if "row_fate" in facts else TURNS:
+        fate = FATE_IN_WORDS.get(facts[f"{move}_fate"], facts[f"{move}_fate"])
+        nearer, snug = facts[f"{move}_to_apple"] == "1", facts.get("snugger") == move
+        phrases.append(f"{move}: {fate}" + ", to the apple" * nearer + ", snugger" * snug)
     return "; ".join(phrases + ([facts["hunger"]] if facts.get("hunger", "fed") != "fed" else []))
 
 

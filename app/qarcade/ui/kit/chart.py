@@ -104,7 +104,7 @@ class Chart:
 
     def _axes(self, ui: Controls) -> None:
         plot, (start, end), free_from = self._plot, self._xs, -math.inf
-        levels = ticks(*self._ys, int(plot.height / 24))
+        levels = ticks(*self._ys, min(int(plot.height / 24), 9))
         if self._knee:
             squeezed = self._squeeze(ROUND_LEVELS)
             levels = ROUND_LEVELS[(self._ys[0] <= squeezed) & (squeezed <= self._ys[1])]
@@ -116,7 +116,11 @@ class Chart:
         name = self.x_name + (", log scale" if self.logarithmic else "")
         label = FRect(plot.x - 48, plot.bottom + 3, ui.width_of(name, TICK_SIZE), 16)
         ui.text(name, label, TICK_SIZE, TEXT)
-        stops = 10.0 ** np.arange(math.ceil(start), end) if self.logarithmic else ticks(0, end, 7)
+        stops = (
+            10.0 ** np.arange(math.ceil(start), end + 1e-9)
+            if self.logarithmic
+            else ticks(0, end, 7)
+        )
         for value, (x, _) in zip(stops, self._at(stops, 0 * stops), strict=True):
             ui.fill(FRect(x, plot.bottom, 1, 4), FAINT)
             if x > label.right + 22:

@@ -87,7 +87,9 @@ class Board:
 
     def _draw_ending(self, ui: Controls, world: Any) -> None:
         outcome = self.game.outcomes[world.outcome]
-        words = f"{self.game.score_name} {brief(world.score)} after {world.steps:,} steps"
+        words = (
+            f"{self.game.score_name.capitalize()}: {brief(world.score)}, in {world.steps:,} steps"
+        )
         self.banner(
             ui, self.look.endings.get(outcome, spaced(outcome)), words, world.outcome != WIN
         )

@@ -15,7 +15,8 @@ from qarcade.ui.kit.words import brief, exact
 
 def heading(ui: Controls, area: FRect, words: str, tip: str = "") -> FRect:
     row = cut_top(area, 18, 2)
-    ui.text(words.upper(), row, 12, MUTED, bold=True)
+    # As bytes, so that α does not turn into a capital that looks like A.
+    ui.text(words.encode().upper().decode(), row, 12, MUTED, bold=True)
     ui.region(row, tip)
     return row
 

@@ -100,7 +100,7 @@ def smoothed(curve: Rows, sums: Floats) -> Floats:
 
 def trend(curve: Rows) -> str:
     """Is it still learning? The latest half of the games, against the quarter before."""
-    if len(curve) < 12:
+    if len(curve) < 30:
         return "too early to say"
     ends, earned = curve["last_episode"], curve["earned"] / curve["episodes"]
     earlier, later = (ends > ends[-1] / 4) & (ends <= ends[-1] / 2), ends > ends[-1] / 2

@@ -90,12 +90,12 @@ class TablePanel:
 
     def _draw_headings(self, ui: Controls, row: FRect, senses: Senses) -> None:
         names = {VISITS: "visits", **dict(reversed(list(enumerate(senses.space.actions))))}
-        places = {column: cut_right(row, CELL, 3) for column in names} | {STATE: inset(row, 8, 0)}
+        places = {column: cut_right(row, CELL, 3) for column in names} | {STATE: inset(row, 12, 0)}
         for column, place in places.items():
             name, chosen = names.get(column, "state").lower(), column == self._column
             ui.text(
                 name,
-                place,
+                place.inflate(8, 0),
                 12,
                 ui.accent if chosen else MUTED,
                 True,

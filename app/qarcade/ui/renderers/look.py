@@ -49,6 +49,7 @@ class Look:
     point_at: Callable[[Canvas, FRect, Any, int], None] | None = None  # marks a hinted move
     is_wide: bool = True  # two boards fit best one above the other
     watch_speed: float = 8  # steps a second that are pleasant to watch
+    hurry: Callable[[Any], float] = lambda world: 1  # multiplies that, in games that last long
     # A game that runs by itself while a person plays has a speed, and may refuse a queued move.
     play_speed: float = 0
     follows: Callable[[int, int], bool] = lambda before, move: True

@@ -228,11 +228,12 @@ class GameScreen(Screen):
             if self._showcase is None or self._showcase.setup is not copy.setup:
                 self._showcase = Showcase(copy.setup, copy.brain, copy.steps)
             show, speed = self._showcase, self.board.look.watch_speed
+            speed *= self.board.look.hurry(show.world)
             show.brain, show.tally.least_age = copy.brain, copy.steps
             show.play(speed)
             world, state = show.world, int(show.tally.state)
             values = copy.brain.look_up(state)
-            status = "Too fast to watch, so the latest copy of the agent plays here at a slow pace."
+            status = "Too fast to watch, so the latest copy of the agent plays here, more slowly."
         insight = Insight(copy.setup, world, state, copy.brain, self.session.optimum)
         overlay = overlays_for(now.setup).get(self.overlay)
         editor = self._editor if self.tab == "Map" else None

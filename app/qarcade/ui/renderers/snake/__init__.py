@@ -42,6 +42,7 @@ SNAKE_LOOK = Look(
     },
     point_at=overlays.point_at,
     watch_speed=20,
+    hurry=lambda snake: 1 + snake.length / 8 * hasattr(snake, "one_way"),  # far senses only
     play_speed=8,
     follows=lambda before, move: move not in (before, OPPOSITE[before]),
     carry_on=lambda snake: int(snake.heading),

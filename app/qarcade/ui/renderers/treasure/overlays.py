@@ -125,7 +125,7 @@ def _heat_map(
                 canvas.text(
                     brief(numbers[row, column]),
                     label,
-                    min(grid.cell / 3.2, 15),
+                    min(grid.cell / 3.2, 22),
                     ink,
                     align="midbottom",
                 )
