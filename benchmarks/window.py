@@ -50,7 +50,7 @@ def frame_times(app: Driver, seconds: float, while_busy: bool = False) -> Floats
     starts = [time.perf_counter()]
     for _ in app.window.frames():
         starts.append(time.perf_counter())
-        if starts[-1] - starts[0] > seconds or (while_busy and not app.dialog):
+        if starts[-1] - starts[0] > seconds or (while_busy and len(starts) > 3 and not app.dialog):
             break
     return 1000 * np.diff(starts[1:])
 

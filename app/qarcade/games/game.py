@@ -6,6 +6,7 @@ the senses, the agent and the settings that go together.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, cast
 
 from qarcade.core.chance import Lucky, reseed
@@ -83,6 +84,7 @@ class Senses:
     ceilings: Callable[[Mapping[str, Value]], Mapping[str, Value]] | None = None  # of its facts
     headerless: bool = False  # saved as a line for every state, with nothing but the values
 
+    @lru_cache(maxsize=256)  # noqa: B019  (senses live as long as the program)
     def describe(self, state: int) -> str:
         return self.words(self.space.read(state))
 

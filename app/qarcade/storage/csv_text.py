@@ -1,4 +1,4 @@
-"""Turn arrays into CSV lines, a few thousand at a time so that other threads can run between."""
+"""Turn arrays into CSV lines, a few at a time so that other threads can run between."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CHUNK = 2000
+CHUNK, PIECE = 4000, 100
 
 
 def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
@@ -15,8 +15,12 @@ def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
     line = ",".join({"i": "%d", "f": "%.12g"}.get(column.dtype.kind, "%s") for column in columns)
     for start in range(0, len(columns[0]), CHUNK):
         parts = [column[start : start + CHUNK] for column in columns]
-        cells = [(shortest(part) if part.dtype == np.float32 else part).tolist() for part in parts]
-        yield ((line + "\n") * len(parts[0]) % tuple(chain(*zip(*cells, strict=True)))).encode()
+        parts = [shortest(part) if part.dtype == np.float32 else part for part in parts]
+        pieces = []
+        for row in range(0, len(parts[0]), PIECE):
+            cells = [part[row : row + PIECE].tolist() for part in parts]
+            pieces.append((line + "\n") * len(cells[0]) % tuple(chain(*zip(*cells, strict=True))))
+        yield "".join(pieces).encode()
 
 
 def shortest(values: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from qarcade.agents.table import MAX_ROWS
 from qarcade.core.errors import UserError
-from qarcade.storage.csv_text import CHUNK
 
+CHUNK = 1000  # rows
 MAX_LINE = 10_000
 HEAD = 100  # the rows that are searched for a header
 LARGEST = float(np.finfo(np.float32).max)

@@ -46,6 +46,9 @@ class Window:
             raise UserError(NO_DISPLAY) from error
         if pygame.display.get_driver() in INVISIBLE_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
             raise UserError(NO_DISPLAY)
+        if pygame.display.get_driver() == "x11":
+            # We draw in software. Shared memory shows that far sooner than OpenGL without a GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.font.init()
         self.window = pygame.Window("Q-Arcade", size, resizable=True)
         self.window.minimum_size = SMALLEST

@@ -1,8 +1,10 @@
 """Numbers and names as the window shows them."""
 
 import math
+from functools import lru_cache
 
 
+@lru_cache(maxsize=1024)
 def brief(value: float) -> str:
     """About three digits: 0.125, 41.3, 4,582, 12.5k, 3.20M."""
     size = abs(value)

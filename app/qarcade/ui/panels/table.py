@@ -51,17 +51,14 @@ class TablePanel:
         pinned = cut_top(area, ROW, 6).move_to(width=width)
         self._draw_row(ui, pinned, senses, state, brain.look_up(state), "now", True)
         ui.fill(FRect(area.x, area.y - 4, width, 1), LINE)
-        for number, place in self._scroller.rows(ui, area, len(self._states), ROW):
-            shown = int(self._states[number])
-            visits = (
-                brain.visits[brain.rows_of(shown)].sum()
-                if isinstance(brain, Table)
-                else self._visits[number]
-            )
+        places = dict(self._scroller.rows(ui, area, len(self._states), ROW))
+        states, visits = self._states[list(places)], self._visits[list(places)]
+        if isinstance(brain, Table):  # fresher than those that were sorted by
+            visits = brain.visits[brain.rows_of(states)].sum(axis=1)
+        rows = zip(places.values(), states.tolist(), brain.look_up(states), visits, strict=True)
+        for place, shown, values, count in rows:
             place.width = width
-            self._draw_row(
-                ui, place, senses, shown, brain.look_up(shown), brief(visits), shown == state
-            )
+            self._draw_row(ui, place, senses, shown, values, brief(count), shown == state)
 
     def _keep_sorted(self, ui: Controls, run: Run) -> None:
         now = time.monotonic()
@@ -126,9 +123,9 @@ class TablePanel:
         ui.text(
             visits, cut_right(row, CELL, 3), 12, ui.accent if current else MUTED, align="center"
         )
-        values = np.nan_to_num(values)
-        low, high = float(values.min()), float(values.max())
-        for value in reversed(values.tolist()):
+        numbers = values.tolist()
+        low, high = min(numbers), max(numbers)
+        for value in reversed(numbers):
             cell = inset(cut_right(row, CELL, 3), 0, 5)
             rank = (value - low) / (high - low or 1)
             strength = 0 if value == 0 else 0.15 + 0.4 * (rank if value > 0 else 1 - rank)
