@@ -7,12 +7,12 @@ from itertools import chain
 from qarcade.games.game import Budget
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
+from qarcade.training.warmup import load_loops
 
 
 def train(run: Run, budget: Budget | None = None) -> float:
     """Train as the command line does, with history. Return the seconds, compiling aside."""
-    run.advance(0)
-    run.brain.look_up(0)
+    load_loops(run.setup)
     began = time.perf_counter()
     for _ in run.spend(budget or run.setup.preset.budget):
         pass

@@ -81,10 +81,10 @@ def read_table(sheet: Sheet, senses: Senses) -> Contents:
             np.zeros(0, np.int64),
         )
     ]
-    count = 0
+    count, readers = 0, {at: Digits(fact) for at, fact in layout.facts}
     needed = 1 + max(*layout.actions, *(at for at, _ in layout.facts), 0)
     for lines, columns in sheet.columns(layout.header_line, needed, layout.width):
-        digits = [_digits(columns[at], lines, fact) for at, fact in layout.facts]
+        digits = [reader.read(columns[at], lines) for at, reader in readers.items()]
         states = places.pack(np.transpose(digits)) if digits else count + np.arange(len(lines))
         named = zip(layout.actions, space.actions, strict=True)
         values = [sheet.numbers(columns[at], lines, name) for at, name in named]
@@ -107,21 +107,32 @@ def read_table(sheet: Sheet, senses: Senses) -> Contents:
     return contents
 
 
-def _digits(cells: Sequence[str], lines: Sequence[int], fact: Fact) -> NDArray[np.int64]:
-    words, meanings = [as_name(word) for word in fact.words], {}
-    for cell in dict.fromkeys(cells):
+class Digits(dict[str, int]):
+    """What each way of writing one fact stands for, worked out when it is first met."""
+
+    def __init__(self, fact: Fact) -> None:
+        self._fact, self._words = fact, [as_name(word) for word in fact.words]
+
+    def __missing__(self, cell: str) -> int:
+        fact, words = self._fact, self._words
         if words:
             digit = words.index(as_name(cell)) if as_name(cell) in words else math.nan
         else:
             digit = as_number(cell) - fact.low
         if not (0 <= digit < fact.size and digit == int(digit)):
-            allowed = ", ".join(words) or f"{fact.low} to {fact.low + fact.size - 1}"
+            raise KeyError(cell)
+        return self.setdefault(cell, int(digit))
+
+    def read(self, cells: Sequence[str], lines: Sequence[int]) -> list[int]:
+        try:
+            return list(map(self.__getitem__, cells))
+        except KeyError as error:
+            fact, cell = self._fact, error.args[0]
+            allowed = ", ".join(self._words) or f"{fact.low} to {fact.low + fact.size - 1}"
             raise UserError(
                 f"line {lines[cells.index(cell)]}: {fact.name} cannot be {cell.strip()[:40]!r}, "
                 f"only {allowed}"
-            )
-        meanings[cell] = int(digit)
-    return np.array(list(map(meanings.__getitem__, cells)), np.int64)
+            ) from None
 
 
 def _column_names(space: Space) -> list[str]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from qarcade.agents.table import MAX_ROWS
 from qarcade.core.errors import UserError
 
-CHUNK = 1000  # rows
+CHUNK = 300  # rows: so few that they are freed before the garbage collector wakes
 MAX_LINE = 10_000
 HEAD = 100  # the rows that are searched for a header
 LARGEST = float(np.finfo(np.float32).max)
@@ -84,7 +84,7 @@ class Sheet:
                 "commas in its numbers; save it without thousands separators"
             )
         try:
-            values = np.array(list(map(float, cells)))
+            values = np.fromiter(map(float, cells), np.float64, len(cells))
         except ValueError:
             values = np.array(list(map(as_number, cells)))
         if not (sound := np.abs(values) <= LARGEST).all():

@@ -24,6 +24,7 @@ from qarcade.games.game import Budget, Game
 from qarcade.training.evaluation import Evaluation, summarise
 from qarcade.training.run import FrozenPlayer, Run
 from qarcade.training.setup import Setup
+from qarcade.training.warmup import load_loops
 
 SEEDS = Setting(10, "Runs for each value.", 2, 1000, name="seeds")
 MAX_VALUES = 12
@@ -98,7 +99,9 @@ class Comparison:
         budget: Budget | None = None,
         jobs: int | None = None,
     ) -> None:
-        self.key, self.setups, self.seeds = key, setups, int(SEEDS.parse(seeds))
+        self.key, self.seeds = key, int(SEEDS.parse(seeds))
+        # Pinned, so that every seed trains on the same map.
+        self.setups = {value: setup.pinned() for value, setup in setups.items()}
         self.first = next(iter(setups.values()))
         self.budget = budget or self.first.preset.budget
         self.unit = "steps" if self.budget.steps else "episodes"
@@ -108,6 +111,8 @@ class Comparison:
         self.logarithmic = self.length > 2000
         spread = np.geomspace if self.logarithmic else np.linspace
         self.grid = np.unique(spread(max(1, self.length // 1000), self.length, POINTS).round())
+        for setup in self.setups.values():
+            load_loops(setup)  # compiling cannot be shared among cores, so it comes first
         self._cancelled, self._started = threading.Event(), time.perf_counter()
         self._shares = dict.fromkeys(((v, n) for n in range(self.seeds) for v in setups), 0.0)
         pool = ThreadPoolExecutor(jobs or os.cpu_count(), "compare")
@@ -172,7 +177,7 @@ class Comparison:
     def _try(self, value: Value, number: int) -> Trial | None:
         if self._cancelled.is_set():
             return None
-        base = self.setups[value].pinned()  # every seed trains on the same map
+        base = self.setups[value]
         run = Run(replace(base, seed=(base.seed + number) % (MAX_SEED + 1)))
         for share in run.spend(self.budget):
             self._shares[value, number] = share

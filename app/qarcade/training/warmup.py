@@ -44,11 +44,16 @@ def warm_up(setup: Setup, report: Report = lambda *_: None) -> None:
     compiled_elsewhere(_try_everything, setup, report=report)
 
 
-def _try_everything(setup: Setup) -> None:
+def load_loops(setup: Setup) -> None:
+    """Load or compile, in this process, what training and testing need."""
     run = Run(setup)
     run.brain.look_up(0)
     run.advance(0)
     FrozenPlayer(setup, run.brain, Stream.SHOWCASE)
+
+
+def _try_everything(setup: Setup) -> None:
+    load_loops(setup)
     states_if(setup.senses, Episode(setup, 0).world, steps=np.zeros(1, np.int64))
 
 

@@ -1,5 +1,7 @@
 """One game's training as the window sees it: its worker, its autosave, and a way back."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -106,6 +108,8 @@ class Session:
         return future.result()
 
     def _solve(self, setup: Setup, key: object) -> Solution:
+        if sys.platform == "linux":  # there it applies to this thread alone
+            os.nice(5)  # on two cores, drawing comes first
         compiled_elsewhere(solver.warm_up, setup)
         return solver.solve(setup, lambda: self._wanted != key)
 
