@@ -21,6 +21,8 @@ def test_every_preset_learns_live_with_every_tab_and_overlay(app, game, preset):
     app.start(game, preset)
     app.until(lambda: app.worker.snapshot.episodes > 1)
     app.pause()
+    for steps in (5000, 0):  # enough to have values to draw, and then a game that is not over
+        app.worker.submit(lambda run, steps=steps: run.advance(steps)).result()
     app.until(
         lambda: "Working" not in str(app.screen.session.optimum()) if game == "treasure" else True
     )
@@ -31,7 +33,7 @@ def test_every_preset_learns_live_with_every_tab_and_overlay(app, game, preset):
     for name in overlays_for(app.screen.session.setup):
         app.click(name)
         assert app.screen.board.caption
-        if name != "Optimum" and not app.worker.snapshot.world.over:
+        if name != "Optimum":
             assert (app.pixels()[board.left : board.right, board.top : board.bottom] != bare).any()
     for name in [*METRICS, *app.screen.tabs()]:
         app.click(name)

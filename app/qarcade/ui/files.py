@@ -67,7 +67,7 @@ def ask_to_save(shell: Shell, session: Session) -> None:
             run = session.worker.submit(Run.duplicate).result()
             saves.save(run, saves.destination(path, run.setup))
 
-        shell.work(f"Saving {path.name}", job, lambda _: shell.notify(f"Saved {path.name}"))
+        shell.write(path.name, job, lambda _: shell.notify(f"Saved {path.name}"))
 
     suffixes = (suffix,) if suffix == NETWORK_SUFFIX else (suffix, ".csv")
     shell.show(Browser(shell, f"Save {setup.title}", suffixes, save, suggestion))

@@ -26,10 +26,6 @@ class Screen:
     def key(self, event: Event) -> None:
         """A key was pressed, and no dialog took it."""
 
-    def back(self) -> bool:
-        """Esc. Return True if it was used up here, and the screen should stay."""
-        return False
-
     def drop(self, path: Path) -> bool:
         """A file was dropped. Return True if it was used up here."""
         return False
@@ -93,3 +89,8 @@ class Shell:
             then(result)
 
         self.show(Progress(title, job, finish))
+
+    def write(self, what: str, job: Callable[[Report], T], then: Callable[[T], object]) -> None:
+        """Like `work`, but the window stays open until the files are written."""
+        self.work(f"Saving {what}", job, then)
+        self.dialogs[-1].holds_window_open = True

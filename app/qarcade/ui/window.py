@@ -136,8 +136,7 @@ class Window:
             self.front.handle(event)
             dialog.key(event)
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-            if not screen.back():
-                shell.pop()
+            shell.pop()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F1:
             shell.show(Help())
         elif event.type == pygame.KEYDOWN:
@@ -176,7 +175,7 @@ class Window:
 
     def _quit(self) -> None:
         shell = self.shell
-        if any(dialog.is_busy for dialog in shell.dialogs if dialog.title.startswith("Saving")):
+        if any(dialog.holds_window_open for dialog in shell.dialogs):
             return
         shell.dialogs.clear()
         shell.go_home()
@@ -201,7 +200,7 @@ class Window:
             else:
                 self.is_open = False
 
-        shell.work("Saving before quitting", save_all, leave)
+        shell.write("before quitting", save_all, leave)
 
 
 def warm_up_defaults() -> None:

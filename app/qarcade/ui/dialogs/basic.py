@@ -33,7 +33,7 @@ CHROME = 2 * MARGIN + 40 + BUTTON + 16  # the height of all but a dialog's own c
 
 class Dialog:
     title = ""
-    is_busy = False
+    is_busy = holds_window_open = False
     close: Action = bool  # set by the shell
 
     def draw(self, ui: Controls) -> None:

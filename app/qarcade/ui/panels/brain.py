@@ -1,5 +1,7 @@
 """The Brain tab: what the agent sees, what it thinks of each move, and how it just learned."""
 
+from functools import partial
+
 import numpy as np
 from pygame import FRect
 
@@ -7,18 +9,33 @@ from qarcade.agents.table import TABLE
 from qarcade.core.record import Floats
 from qarcade.training.loop import LastStep
 from qarcade.training.setup import Setup
+from qarcade.training.worker import Snapshot
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import cut_left, cut_right, cut_top, inset
-from qarcade.ui.kit.theme import BAD, GOLD, GOOD, MUTED, RAISED, SMALL, TEXT, mix
+from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.theme import BAD, CHIP, GOLD, GOOD, MUTED, RAISED, SMALL, TEXT, mix
 from qarcade.ui.kit.words import brief, exact
+from qarcade.ui.panels.board import NO_OVERLAY, overlays_for
+from qarcade.ui.panels.frame import heading
+from qarcade.ui.panels.live_board import LiveBoard
 
 
-def heading(ui: Controls, area: FRect, words: str, tip: str = "") -> FRect:
-    row = cut_top(area, 18, 2)
-    # As bytes, so that α does not turn into a capital that looks like A.
-    ui.text(words.encode().upper().decode(), row, 12, MUTED, bold=True)
-    ui.region(row, tip)
-    return row
+def draw_brain(
+    ui: Controls, area: FRect, board: LiveBoard, now: Snapshot, state: int, values: Floats
+) -> None:
+    tips = {name: overlay.tip for name, overlay in overlays_for(now.setup).items()}
+    tips[NO_OVERLAY] = "Show the board alone."
+    ui.paragraph(board.caption, cut_bottom(area, 34, 3), 12, MUTED)
+    chosen = board.overlay if board.overlay in tips else NO_OVERLAY
+    ui.chips(cut_bottom(area, CHIP - 2, 4), tips, chosen, partial(setattr, board, "overlay"))
+    draw_thoughts(ui, area, now.setup, state, values)
+    if board.shows_training and now.last:
+        draw_update(ui, area, now.setup, now.last)
+        return
+    heading(ui, area, "Why that move?")
+    words = "Press Step to see one real update, with its numbers."
+    if not board.shows_training:
+        words = f"The copy on the board is greedy: it takes the highest value. {words}"
+    ui.paragraph(words, area, SMALL + 1, MUTED)
 
 
 def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: Floats) -> None:
@@ -30,10 +47,12 @@ def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: F
     tip = "The Q-values: the reward that it expects after each move."
     title, numbers = heading(ui, area, "It values each move", tip), np.nan_to_num(values).tolist()
     least, most = min(numbers), max(numbers)
-    low, high, base, show = min(least, 0), max(most, 0), 0.0, brief
-    if 0 < most - least < 0.1 * abs(most):  # bars from zero would all look the same
+    low, high, base = min(least, 0), max(most, 0), 0.0
+    zoomed = 0 < most - least < 0.1 * abs(most)  # bars from zero would all look the same
+    show = exact if zoomed else brief
+    if zoomed:
         low, high = least - (most - least) / 4, most
-        base, show = low, exact
+        base = low
         ui.text("bars zoomed in", title, 12, MUTED, align="midright")
     for name, value in zip(setup.senses.space.actions, numbers, strict=True):
         row, is_best = cut_top(area, 22, 0), value == most != least

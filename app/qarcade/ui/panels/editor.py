@@ -21,7 +21,7 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_bottom, cut_top, inset
 from qarcade.ui.kit.sprites import Point
 from qarcade.ui.kit.theme import BAD, BUTTON, HOVER, MUTED, RAISED, SMALL, WHITE
-from qarcade.ui.panels.brain import heading
+from qarcade.ui.panels.frame import heading
 from qarcade.ui.renderers.look import Grid
 from qarcade.ui.renderers.treasure import art
 from qarcade.ui.renderers.treasure.renderer import ICE, PICTURES, SAND, grid_of

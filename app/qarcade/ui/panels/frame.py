@@ -8,7 +8,7 @@ from pygame import Event, FRect
 from qarcade.ui.dialogs.help import Help
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inset
-from qarcade.ui.kit.theme import BUTTON, PAD, PANEL, RADIUS, TITLE
+from qarcade.ui.kit.theme import BUTTON, MUTED, PAD, PANEL, RADIUS, TITLE
 from qarcade.ui.shell import Shell
 
 SIDE_WIDTH = 392
@@ -50,3 +50,11 @@ def speed_change(event: Event) -> int:
 
 def is_step_key(event: Event) -> bool:
     return event.key in (pygame.K_PERIOD, pygame.K_KP_PERIOD) or event.unicode == "."
+
+
+def heading(ui: Controls, area: FRect, words: str, tip: str = "") -> FRect:
+    row = cut_top(area, 18, 2)
+    # As bytes, so that α does not turn into a capital that looks like A.
+    ui.text(words.encode().upper().decode(), row, 12, MUTED, bold=True)
+    ui.region(row, tip)
+    return row

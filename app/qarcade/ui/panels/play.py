@@ -11,7 +11,8 @@ from qarcade.ui.kit.layout import columns, cut_bottom, cut_top
 from qarcade.ui.kit.theme import BUTTON, GOLD, MUTED, SMALL, TEXT, TITLE
 from qarcade.ui.kit.words import brief
 from qarcade.ui.panels.board import Board
-from qarcade.ui.panels.brain import draw_thoughts, heading
+from qarcade.ui.panels.brain import draw_thoughts
+from qarcade.ui.panels.frame import heading
 
 SWITCHES = {
     "hints": ("Show the agent's move", "Mark the move that the agent would make."),

@@ -13,8 +13,8 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_top
 from qarcade.ui.kit.theme import BUTTON, CHIP, SMALL
 from qarcade.ui.kit.words import brief, count
-from qarcade.ui.panels.brain import heading
 from qarcade.ui.panels.curve import Curve
+from qarcade.ui.panels.frame import heading
 from qarcade.ui.screens.replay import Replay
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
@@ -93,4 +93,4 @@ def _export(shell: Shell, session: Session) -> None:
         file.append(games_before, games)
         return f"Wrote {len(games):,} games to {file.path}"
 
-    shell.work("Saving the results", job, shell.notify)
+    shell.write("the results", job, shell.notify)

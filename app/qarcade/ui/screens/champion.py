@@ -15,7 +15,7 @@ from qarcade.ui.kit.theme import BUTTON, MUTED, SMALL
 from qarcade.ui.kit.words import brief, count
 from qarcade.ui.panels import brain
 from qarcade.ui.panels.board import Board
-from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, speed_change
+from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, heading, speed_change
 from qarcade.ui.panels.pace import SPEEDS, draw_pace, nudged
 from qarcade.ui.renderers import LOOKS
 from qarcade.ui.screens.game import open_run
@@ -68,7 +68,7 @@ class Champion(Screen):
         )
         tip = "Open this agent in the game screen, to study it or train it on."
         ui.button(cut_bottom(side, BUTTON), "Look inside", tip, partial(open_run, self._shell, run))
-        brain.heading(ui, side, "The champion")
+        heading(ui, side, "The champion")
         words = f"It learned from {count(run.steps)} steps, and now plays frozen."
         if show.episodes:
             wins = int(show.curve["outcomes"][:, 0].sum())

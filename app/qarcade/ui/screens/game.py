@@ -10,7 +10,6 @@ from qarcade.core.record import Floats
 from qarcade.storage.maps import MAP_SUFFIXES
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
-from qarcade.training.worker import WATCHABLE
 from qarcade.ui import files
 from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.human import HumanGame
@@ -18,8 +17,7 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top
 from qarcade.ui.kit.theme import CHIP, MUTED, SMALL
 from qarcade.ui.kit.words import count
-from qarcade.ui.panels import brain
-from qarcade.ui.panels.board import NO_OVERLAY, Board, overlays_for
+from qarcade.ui.panels.brain import draw_brain
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.editor import Editor
 from qarcade.ui.panels.frame import (
@@ -30,6 +28,7 @@ from qarcade.ui.panels.frame import (
     is_step_key,
     speed_change,
 )
+from qarcade.ui.panels.live_board import LiveBoard
 from qarcade.ui.panels.pace import draw_pace, nudged
 from qarcade.ui.panels.play import PlayPanel
 from qarcade.ui.panels.results import draw_results
@@ -39,7 +38,6 @@ from qarcade.ui.panels.table import TablePanel
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Screen, Shell
-from qarcade.ui.showcase import Showcase
 
 TABS = {
     "Brain": "What it sees, and why it moves as it does.",
@@ -55,12 +53,11 @@ class GameScreen(Screen):
     def __init__(self, shell: Shell, session: Session) -> None:
         game = session.setup.game
         self.shell, self.session, self.accent, self.title = shell, session, game.name, game.title
-        self.tab, self.overlay, self.paused = "Brain", "Senses", False
+        self.tab, self.paused = "Brain", False
         self.play: PlayPanel | None = None
-        self.board, self.curve, self._table = Board(game), Curve(), TablePanel()
+        self.board, self.curve, self._table = LiveBoard(session), Curve(), TablePanel()
         self._settings = SettingsPanel(shell, session, self.restart, self._switch_rule)
         self._editor = Editor(shell, session) if game.name == "treasure" else None
-        self._showcase: Showcase | None = None
 
     # What the user can do
 
@@ -84,7 +81,7 @@ class GameScreen(Screen):
         """Go on with another run."""
         old, speed = self.session.setup.preset, self.session.worker.speed
         self.session.replace(run)
-        self._showcase = None
+        self.board.start_over()
         self.set_speed(speed if run.setup.preset is old else run.setup.preset.opening_speed)
 
     def restart(self, setup: Setup) -> None:
@@ -168,7 +165,8 @@ class GameScreen(Screen):
         if worker.running:
             ui.animate()
         self.curve.draw(ui, cut_bottom(body, 186, 12), worker.snapshot, self.session.optimum)
-        insight, values = self._draw_board(ui, body)
+        editor = self._editor if self.tab == "Map" else None
+        insight, values = self.board.draw_live(ui, body, self.paused, editor)
         draw_stats(ui, cut_bottom(side, 112), worker)
         ui.chips(cut_top(side, CHIP + 2, 12), self.tabs(), self.tab, partial(setattr, self, "tab"))
         self.draw_tab(ui, side, insight, values)
@@ -178,18 +176,10 @@ class GameScreen(Screen):
 
     def draw_top(self, ui: Controls, top: FRect) -> None:
         setup = self.session.setup
-        ui.picker(
-            cut_left(top, 150, 12),
-            setup.preset.name,
-            "Choose other senses and settings.",
-            self._pick_preset,
-        )
-        ui.button(
-            cut_right(top, 76),
-            "Reset",
-            "Start again with an empty brain.",
-            partial(self.restart, setup),
-        )
+        tip = "Choose other senses and settings."
+        ui.picker(cut_left(top, 150, 12), setup.preset.name, tip, self._pick_preset)
+        reset = partial(self.restart, setup)
+        ui.button(cut_right(top, 76), "Reset", "Start again with an empty brain.", reset)
         ui.button(cut_right(top, 76), "Save", "Save this agent (Ctrl+S).", self._save)
         ui.button(cut_right(top, 76), "Load", "Load a saved agent (Ctrl+O).", self._load)
         if previous := self.session.previous:
@@ -199,7 +189,7 @@ class GameScreen(Screen):
 
     def draw_tab(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
         if self.tab == "Brain":
-            self._draw_brain(ui, area, insight, values)
+            draw_brain(ui, area, self.board, self.session.worker.snapshot, insight.state, values)
         elif self.tab == "Table":
             self._table.draw(ui, area, self.session.worker.copy, insight.state)
         elif self.tab == "Results":
@@ -208,67 +198,6 @@ class GameScreen(Screen):
             self._settings.draw(ui, area)
         elif self._editor:
             self._editor.draw(ui, area)
-
-    @property
-    def _shows_training(self) -> bool:
-        return self.paused or self.session.worker.speed <= WATCHABLE
-
-    def _draw_board(self, ui: Controls, area: FRect) -> tuple[Insight, Floats]:
-        worker = self.session.worker
-        now, copy = worker.snapshot, worker.copy
-        world, state, values, speed = now.world, now.state, now.values, worker.speed
-        status = (
-            "Paused. Step makes one move."
-            if self.paused
-            else "Live: these are the very steps being learned."
-        )
-        if self.paused:
-            speed = 4
-        elif not self._shows_training:
-            if self._showcase is None or self._showcase.setup is not copy.setup:
-                self._showcase = Showcase(copy.setup, copy.brain, copy.steps)
-            show, speed = self._showcase, self.board.look.watch_speed
-            speed *= self.board.look.hurry(show.world)
-            show.brain, show.tally.least_age = copy.brain, copy.steps
-            show.play(speed)
-            world, state = show.world, int(show.tally.state)
-            values = copy.brain.look_up(state)
-            status = "Too fast to watch, so the latest copy of the agent plays here, more slowly."
-        insight = Insight(copy.setup, world, state, copy.brain, self.session.optimum)
-        overlay = overlays_for(now.setup).get(self.overlay)
-        editor = self._editor if self.tab == "Map" else None
-        if editor and editor.draft:
-            world, overlay = editor.draft, None
-        self.board.draw(ui, area, world, speed, status, overlay and (overlay, insight))
-        if aside := now.setup.senses.aside(world):
-            self.board.tag(ui, aside)
-        if editor:
-            editor.attach(ui, self.board.area, world)
-        return insight, values
-
-    def _draw_brain(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
-        now = self.session.worker.snapshot
-        tips = {name: overlay.tip for name, overlay in overlays_for(now.setup).items()}
-        tips[NO_OVERLAY] = "Show the board alone."
-        ui.paragraph(self.board.caption, cut_bottom(area, 34, 3), 12, MUTED)
-        chosen = self.overlay if self.overlay in tips else NO_OVERLAY
-        ui.chips(cut_bottom(area, CHIP - 2, 4), tips, chosen, partial(setattr, self, "overlay"))
-        brain.draw_thoughts(ui, area, now.setup, insight.state, values)
-        if self._shows_training and now.last:
-            brain.draw_update(ui, area, now.setup, now.last)
-        else:
-            brain.heading(ui, area, "Why that move?")
-            words = (
-                ""
-                if self._shows_training
-                else "The copy on the board is greedy: it takes the highest value. "
-            )
-            ui.paragraph(
-                f"{words}Press Step to see one real update, with its numbers.",
-                area,
-                SMALL + 1,
-                MUTED,
-            )
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         worker = self.session.worker
@@ -282,19 +211,10 @@ class GameScreen(Screen):
             ui.text(self.board.look.how_to_play, bar, colour=MUTED)
             return
         label, style = ("Resume", "main") if self.paused else ("Pause", "plain")
-        ui.button(
-            cut_left(bar, 96),
-            label,
-            f"{label} the training (Space).",
-            partial(self.set_paused, not self.paused),
-            style,
-        )
-        ui.button(
-            cut_left(bar, 76, 24),
-            "Step",
-            "Make one move, and show how it learns from it (.).",
-            self.step,
-        )
+        toggle = partial(self.set_paused, not self.paused)
+        ui.button(cut_left(bar, 96), label, f"{label} the training (Space).", toggle, style)
+        tip = "Make one move, and show how it learns from it (.)."
+        ui.button(cut_left(bar, 76, 24), "Step", tip, self.step)
         rate = "paused" if self.paused else f"{count(worker.rate)} steps/s"
         ui.text(rate, cut_right(bar, 170), bold=True, align="midright")
         draw_pace(ui, bar, worker.speed, self.set_speed)

@@ -11,7 +11,7 @@ from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_ri
 from qarcade.ui.kit.theme import BUTTON, CHIP, LARGE, MUTED, PAD, PANEL, RADIUS, SMALL, TITLE
 from qarcade.ui.lessons import Lesson, Option, read_lessons
 from qarcade.ui.panels import brain
-from qarcade.ui.panels.frame import draw_frame
+from qarcade.ui.panels.frame import draw_frame, heading
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.screens.game import TABS, GameScreen
 from qarcade.ui.session import Session
@@ -58,7 +58,7 @@ class LessonScreen(GameScreen):
             "Lesson",
             lesson.stepwise,
         )
-        self.overlay, self.curve.metric = lesson.overlay, lesson.metric
+        self.board.overlay, self.curve.metric = lesson.overlay, lesson.metric
         self.session.worker.speed = self.option.speed
 
     def closed(self) -> None:
@@ -87,7 +87,7 @@ class LessonScreen(GameScreen):
             return
         lesson, now = self.lesson, self.session.worker.snapshot
         cut_top(area, ui.paragraph(lesson.story, area, SMALL + 1), 10)
-        brain.heading(ui, area, lesson.knob)
+        heading(ui, area, lesson.knob)
         options = {option.label: option for option in lesson.options}
         tips = {label: option.look_for for label, option in options.items()}
         ui.chips(
@@ -96,12 +96,12 @@ class LessonScreen(GameScreen):
             self.option.label,
             lambda label: self.turn_knob(options[label]),
         )
-        brain.heading(ui, area, "Look for")
+        heading(ui, area, "Look for")
         cut_top(area, ui.paragraph(self.option.look_for, area, SMALL + 1, ui.accent), 10)
         if lesson.stepwise and now.last and self.paused:
             brain.draw_update(ui, area, now.setup, now.last)
         else:
-            brain.heading(ui, area, "Why")
+            heading(ui, area, "Why")
             ui.paragraph(lesson.moral, area, SMALL + 1, MUTED)
 
     def turn_knob(self, option: Option) -> None:
