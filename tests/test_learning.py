@@ -20,7 +20,7 @@ from tests.helpers import RULES, trained
         ("snake", "space", 6_000_000, "mean_score", 3, 450),
         ("snake", "lanes", 5_000_000, "win_rate", 0.01, 0.98),
         ("snake", "dqn", None, "mean_score", 3, 33),
-        ("snake", "dqn-space", 1_000_000, "mean_score", 30, 150),
+        ("snake", "dqn-space", None, "mean_score", 30, 150),
         ("trail", "pioneer", 50_000_000, "win_rate", 0.01, 0.95),
         ("treasure", "explorer", 20_000_000, "win_rate", 0.15, 0.99),
         ("treasure", "compass", None, "win_rate", 0.15, 0.995),

@@ -79,7 +79,9 @@ DQN_SPACE = Preset(
     opening_speed=5000,
     settings={
         **OPEN_BOARD,
-        **{"alpha": 0.002, "alpha_halflife": 30_000, "batch": 64, "learn_every": 8},
+        # Large batches and a quickly falling α keep down the noise that can make it circle.
+        **{"alpha": 0.005, "alpha_halflife": 1000, "batch": 512, "learn_every": 32},
+        "target_every": 100,
         **{"death_reward": -300, "practice_steps": 2_000_000},
     },
     agent="dqn",
