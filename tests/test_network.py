@@ -17,8 +17,10 @@ def plain(layers):
 
 
 def outputs(net, x):
-    h1 = np.maximum(x @ net["w1"][:13] + net["b1"], 0)
-    return (np.maximum(h1 @ net["w2"].T + net["b2"], 0) @ net["w3"].T + net["b3"])[:, :5]
+    """Of a plain 13-120-120-5 network, so the padding must play no part."""
+    h1 = np.maximum(x @ net["w1"][:13, :120] + net["b1"][:, :120], 0)
+    h2 = np.maximum(h1 @ net["w2"][:, :120].T + net["b2"][:, :120], 0)
+    return h2 @ net["w3"][:5, :120].T + net["b3"][:, :5]
 
 
 def batch_gradient(network, mind):

@@ -7,6 +7,7 @@ import numpy as np
 
 from qarcade.agents.matrices import (
     HIDDEN,
+    WIDTH,
     ZERO,
     add_product,
     add_rows,
@@ -19,18 +20,18 @@ from qarcade.core.record import Floats, Ints, Record, array
 
 MAX_INPUTS, MAX_ACTIONS, MAX_BATCH = 32, 8, 512
 BETA1, BETA2 = 0.9, 0.999
-ZEROS = np.zeros(HIDDEN, np.float32)
+ZEROS = np.zeros(WIDTH, np.float32)
 TINY, ADAM_EPSILON = np.float32(1e-30), np.float32(1e-8)
 
 
 class Layers(Record):
     """The weights, or anything else that has one number for each of them."""
 
-    w1: Floats = array(np.float32, MAX_INPUTS, HIDDEN)  # [from, to]
-    b1: Floats = array(np.float32, 1, HIDDEN)
-    w2: Floats = array(np.float32, HIDDEN, HIDDEN)  # [to, from]
-    b2: Floats = array(np.float32, 1, HIDDEN)
-    w3: Floats = array(np.float32, MAX_ACTIONS, HIDDEN)  # [to, from]
+    w1: Floats = array(np.float32, MAX_INPUTS, WIDTH)  # [from, to]
+    b1: Floats = array(np.float32, 1, WIDTH)
+    w2: Floats = array(np.float32, HIDDEN, WIDTH)  # [to, from]
+    b2: Floats = array(np.float32, 1, WIDTH)
+    w3: Floats = array(np.float32, MAX_ACTIONS, WIDTH)  # [to, from]
     b3: Floats = array(np.float32, 1, MAX_ACTIONS)
 
 
@@ -38,12 +39,12 @@ class Batch(Record):
     """Inputs on their way through the network, and errors on their way back: a row for each."""
 
     x: Floats = array(np.float32, MAX_BATCH, MAX_INPUTS)
-    h1: Floats = array(np.float32, MAX_BATCH, HIDDEN)
-    h2: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    h1: Floats = array(np.float32, MAX_BATCH, WIDTH)
+    h2: Floats = array(np.float32, MAX_BATCH, WIDTH)
     q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
     d_q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
-    d_h2: Floats = array(np.float32, MAX_BATCH, HIDDEN)
-    d_h1: Floats = array(np.float32, MAX_BATCH, HIDDEN)
+    d_h2: Floats = array(np.float32, MAX_BATCH, WIDTH)
+    d_h1: Floats = array(np.float32, MAX_BATCH, WIDTH)
     picked: Ints = array(np.uint32, MAX_BATCH)
 
 
@@ -85,7 +86,7 @@ def pass_back(d_h: Floats, d_above: Floats, w: Floats, h: Floats, picked: Ints) 
     fill_rows(d_h, ZEROS)
     add_product(d_h, d_above, w, picked)
     for row in range(len(h)):
-        for j in range(HIDDEN):
+        for j in range(WIDTH):
             d_h[row, j] *= np.float32(h[row, j] > 0)
 
 

@@ -88,7 +88,7 @@ class Network(NamedTuple):
         self.memos["valued_at"][state] = NEVER
         self.look_up(state)
         batch = self.batches[SINGLE]
-        return self.inputs[state], batch.h1[0].copy(), batch.h2[0].copy()
+        return self.inputs[state], batch.h1[0, :HIDDEN].copy(), batch.h2[0, :HIDDEN].copy()
 
     def experience(self) -> tuple[Ints, Ints]:
         remembered = self.replay["state"][: self.progress["remembered"][0]]
@@ -141,7 +141,7 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         ("w3", actions, HIDDEN),
     ):
         drawn = random.uniform(-1, 1, (rows, HIDDEN)) / np.sqrt(fan_in)
-        layers[name][[ONLINE, TARGET], :rows] = drawn
+        layers[name][[ONLINE, TARGET], :rows, :HIDDEN] = drawn
     memos = Memo.many(space.state_count)
     memos["valued_at"] = memos["future_at"] = memos["batch_at"] = NEVER
     return Network(

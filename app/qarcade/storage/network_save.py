@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from qarcade.agents.matrices import HIDDEN
 from qarcade.agents.network_brain import MEAN, ONLINE, SQUARE, TARGET, Network
 from qarcade.core.errors import UserError
 from qarcade.storage import run_state
@@ -75,11 +76,11 @@ def _weights(network: Network) -> Arrays:
     for name, at in SETS.items():
         net = network.layers[at]
         plain = (
-            net.w1[:inputs],
-            net.b1[0],
-            net.w2.T,
-            net.b2[0],
-            net.w3[:actions].T,
+            net.w1[:inputs, :HIDDEN],
+            net.b1[0, :HIDDEN],
+            net.w2[:, :HIDDEN].T,
+            net.b2[0, :HIDDEN],
+            net.w3[:actions, :HIDDEN].T,
             net.b3[0, :actions],
         )
         views |= {f"{name}_{part}": view for part, view in zip(net.dtype.names, plain, strict=True)}
