@@ -11,8 +11,8 @@ from qarcade.core.record import Rows
 from qarcade.games.model import ENDED, Branch, Model, add_branch
 from qarcade.games.trail.rules import (
     ARRIVED,
-    GAME_LOST_BY_THE_END,
     MOVES,
+    SEASONS,
     Trail,
     live_day,
     odds,
@@ -61,7 +61,7 @@ def model(trail: Trail) -> Model:
         )
     if trail.day_reward > 0:
         raise UserError("no exact optimum: with a positive day_reward it pays never to arrive")
-    cap = FOOD_CAP_WHEN_GAME_THINS if GAME_LOST_BY_THE_END[trail.difficulty] else FOOD_CAP
+    cap = FOOD_CAP_WHEN_GAME_THINS if trail.difficulty == SEASONS else FOOD_CAP
     shape = (int(trail.goal), cap + 1, int(trail.full_health))
     rolls = trail.hunt_most - trail.hunt_least + trail.travel_most - trail.travel_least + 3
     branches = Branch.many(shape[1] * shape[2] * 2 * int(rolls) + 1)

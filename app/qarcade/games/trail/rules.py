@@ -18,8 +18,9 @@ ARRIVED, STARVED, HUNTING_INJURY, TRAVEL_INJURY, TIMEOUT = range(5)
 
 DIFFICULTIES = ("easy", "normal", "hard", "seasons")
 DANGER = np.array([0.6, 1.0, 1.25, 1.0])  # multiplies the chance of an injury
-DANGER_BY_THE_END = np.array([0.0, 0.0, 0.0, 0.4])  # is added to that along the way
-GAME_LOST_BY_THE_END = np.array([0.0, 0.0, 0.0, 0.25])  # the share of each hunt
+SEASONS = DIFFICULTIES.index("seasons")
+DANGER_BY_THE_END = 0.4  # with seasons, this is added along the way
+GAME_LOST_BY_THE_END = 0.25  # and this share of each hunt is lost
 
 MAX_GOAL, MAX_DAYS, MAX_HEALTH, MAX_AMOUNT = 5000, 20_000, 10, 50
 
@@ -90,7 +91,9 @@ def odds(trail: Trail, move: int) -> float:
     """The chance that a rest heals, or that a hunt or a day's travel injures."""
     if move == REST:
         return trail.heal_chance
-    danger = DANGER[trail.difficulty] + DANGER_BY_THE_END[trail.difficulty] * progress(trail)
+    danger = DANGER[trail.difficulty]
+    if trail.difficulty == SEASONS:
+        danger += DANGER_BY_THE_END * progress(trail)
     return min(float(danger * (trail.hunt_risk if move == HUNT else trail.travel_risk)), 1.0)
 
 
@@ -108,8 +111,9 @@ def live_day(trail: Trail, move: int, rolled: int, happens: bool) -> tuple[float
         trail.gained = int(happens and trail.health < trail.full_health)
         trail.health += trail.gained
     elif move == HUNT:
-        kept = 1 - GAME_LOST_BY_THE_END[trail.difficulty] * progress(trail)
-        trail.gained = int(rolled * kept + 0.5)
+        trail.gained = rolled
+        if trail.difficulty == SEASONS:
+            trail.gained = int(rolled * (1 - GAME_LOST_BY_THE_END * progress(trail)) + 0.5)
         trail.food += trail.gained
     else:
         trail.gained = rolled
