@@ -15,7 +15,7 @@ def sense_byte(snake: Snake) -> int:
     """Eight bits, in the order of the C program snake-rl, so that its tables play here."""
     head, blocked = natural(snake.head - STRIDE) + STRIDE, snake.blocked
     x, y = head % STRIDE, head // STRIDE
-    apple_x, apple_y = snake.apple % STRIDE, snake.apple // STRIDE
+    apple_x, apple_y = natural(snake.apple) % STRIDE, natural(snake.apple) // STRIDE
     apple = (apple_y > y) | (apple_y < y) << 1 | (apple_x < x) << 2 | (apple_x > x) << 3
     upright = blocked[head + STRIDE] << 4 | blocked[head - STRIDE] << 5
     return int(apple | upright | blocked[head - 1] << 6 | blocked[head + 1] << 7)
