@@ -44,9 +44,10 @@ def test_the_python_examples(tmp_path, monkeypatch):
     assert (tmp_path / "snake.qtable").exists()
 
 
-@pytest.mark.parametrize("page", ["assignment.md", "python.md"])
+@pytest.mark.parametrize("page", ["assignment.md", "command-line.md", "python.md"])
 def test_the_commands(tmp_path, monkeypatch, capsys, page):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "assets", "assets")
     for arguments in commands(page):
         main(arguments)
         assert capsys.readouterr().out

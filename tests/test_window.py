@@ -203,7 +203,7 @@ def test_the_snake_champion_fills_the_board(app):
 def test_compare_runs_exports_and_cancels(app):
     app.click("Compare")
     set_value(app, "Seeds", "3")
-    set_value(app, "Length", "20,000")
+    set_value(app, "Train for", "20,000")
     app.click("Run")
     app.until(lambda: "Run" in app.names())
     assert [(row.value, row.seeds) for row in app.screen.comparison.rows()] == [
@@ -213,7 +213,7 @@ def test_compare_runs_exports_and_cancels(app):
     ]
     app.click("Export CSV, PNG and SVG")
     assert (app.shell.folder / "comparison_00.svg").exists()
-    set_value(app, "Length", "1e13")
+    set_value(app, "Train for", "1e13")
     app.click("Run")
     app.click("Cancel")
     app.until(lambda: app.screen.comparison.is_done)

@@ -58,7 +58,9 @@ class CompareForm:
         tip = "Runs for each value."
         self._field(ui, cut_top(area, BUTTON), "Seeds", str(self.seeds), tip, self._set_seeds)
         tip = f"The {self._unit} in each run."
-        self._field(ui, cut_top(area, BUTTON), "Length", str(self._length), tip, self._set_length)
+        self._field(
+            ui, cut_top(area, BUTTON), "Train for", str(self._length), tip, self._set_length
+        )
         ui.chips(cut_top(area, CHIP), UNITS, self._unit, self._set_unit)
 
     def _field(

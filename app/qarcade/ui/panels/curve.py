@@ -7,6 +7,7 @@ from pygame import FRect
 
 from qarcade.core.record import Floats, Rows
 from qarcade.games.game import WIN
+from qarcade.training.run import Run
 from qarcade.training.solver import Solution
 from qarcade.training.worker import Snapshot
 from qarcade.ui.kit.chart import Chart, Series
@@ -38,11 +39,13 @@ class Curve:
         ui.chips(
             cut_right(top, 290), METRICS, self.metric, lambda name: setattr(self, "metric", name)
         )
-        self._chart(ui, now, optimum).draw(
+        self.chart(ui, now, optimum).draw(
             ui, inset(area, 0, 2), "The curve starts when the first game ends.", 296
         )
 
-    def _chart(self, ui: Controls, now: Snapshot, optimum: Callable[[], Solution | str]) -> Chart:
+    def chart(
+        self, ui: Controls, now: Snapshot | Run, optimum: Callable[[], Solution | str] = str
+    ) -> Chart:
         curve, game, metric = now.curve, now.setup.game, self.metric
         kept = np.unique(np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS)).astype(int))
         x = curve["last_step" if self.by_steps else "last_episode"][kept].astype(float)

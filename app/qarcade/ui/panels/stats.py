@@ -15,9 +15,17 @@ def draw_stats(ui: Controls, area: FRect, worker: Worker) -> None:
     now = worker.snapshot
     name, played = now.setup.game.score_name, now.episodes > 0
     cells = [
-        ("episodes", count(now.episodes), "Games played in training."),
-        ("steps", count(now.steps), "Moves made in training. It learns from each."),
-        ("ε", brief(now.epsilon), "The chance that its next move is a random one."),
+        ("episode" + "s" * (now.episodes != 1), count(now.episodes), "Games played in training."),
+        (
+            "step" + "s" * (now.steps != 1),
+            count(now.steps),
+            "Moves made in training. It learns from each.",
+        ),
+        (
+            "ε",
+            "< 0.001" if 0 < now.epsilon < 0.0005 else brief(now.epsilon),
+            "The chance that its next move is a random one.",
+        ),
         (
             f"{name} lately",
             brief(recent_score(now.curve)) if played else "–",

@@ -15,6 +15,7 @@ from qarcade.ui.kit.theme import BUTTON, MUTED, SMALL
 from qarcade.ui.kit.words import brief, count
 from qarcade.ui.panels import brain
 from qarcade.ui.panels.board import Board
+from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, heading, speed_change
 from qarcade.ui.panels.pace import SPEEDS, draw_pace, nudged
 from qarcade.ui.renderers import LOOKS
@@ -23,6 +24,7 @@ from qarcade.ui.shell import Screen, Shell
 from qarcade.ui.showcase import Showcase
 
 PACES = [speed for speed in SPEEDS if speed <= 20_000]
+LEAST_CHART_HEIGHT = 130
 
 
 class Champion(Screen):
@@ -78,9 +80,11 @@ class Champion(Screen):
         if self.speed <= 50 or self.paused:
             brain.draw_thoughts(ui, side, setup, state, run.brain.look_up(state))
         else:
-            ui.paragraph(
-                "Slow it down or pause it, to read what it sees and thinks.", side, SMALL + 1, MUTED
-            )
+            words = "Slow it down or pause it, to read what it sees and thinks."
+            ui.paragraph(words, cut_top(side, 52), SMALL + 1, MUTED)
+        if side.height >= LEAST_CHART_HEIGHT:
+            heading(ui, side, "How it learned", "Its training games, random moves included.")
+            Curve().chart(ui, run).draw(ui, cut_top(side, min(side.height, 300)), "")
 
     def _pick(self) -> None:
         game = self._run.setup.game

@@ -108,7 +108,7 @@ class Menu(Screen):
         if session:
             words = f"{session.setup.preset.name}, {brief(session.worker.snapshot.steps)} steps"
             ui.text(words, title, SMALL, MUTED, align="midright")
-        ui.paragraph(game.challenge, card, SMALL + 1, MUTED)
+        ui.text(game.challenge, cut_top(card, 19), SMALL + 1, MUTED)
 
         play, load, save = columns(cut_bottom(card, BUTTON), 3)
         champion = partial(open_champion, shell, name) if LOOKS[name].champions else None

@@ -33,6 +33,6 @@ TRAIL_LOOK = Look(
         "Optimum": Overlay("Mark where its choice is not the best possible.", overlays.optimum),
     },
     watch_speed=8,
-    champions={"pioneer": 10},
+    champions={"pioneer": 20},
     pose=pose,
 )
