@@ -1,4 +1,4 @@
-"""Time all but the window: `python -m benchmarks.wide [presets boards files commands gym]`."""
+"""Time the rest: `python -m benchmarks.wide [presets boards games files commands gym]`."""
 
 import os
 import subprocess
@@ -14,10 +14,12 @@ import numpy as np
 from benchmarks.common import rate, steps_per_second, table
 from qarcade.agents import AGENTS
 from qarcade.agents.table import Table
+from qarcade.core.chance import Stream
 from qarcade.games import GAMES
 from qarcade.games.game import Budget
 from qarcade.storage import saves
-from qarcade.training.run import Run
+from qarcade.storage.catalog import champions_of
+from qarcade.training.run import FrozenPlayer, Run
 from qarcade.training.setup import Setup, agents_for
 
 MAIN = Path(__file__).resolve().parents[1] / "main.py"
@@ -84,6 +86,26 @@ def boards() -> None:
     table(("Steps a second", *(f"{side}×{side}" for side in sides)), rows())
 
 
+def games() -> None:
+    """The flood fills cost most when the snake is long, so time the champions' whole games."""
+
+    def rows() -> Iterator[list[str]]:
+        for preset in ("space", "lanes"):
+            run, rates = saves.load(champions_of("snake")[preset]).run, []
+            for cols, height in ((32, 18), (64, 64)):
+                setup = run.setup.changed({"cols": cols, "rows": height})
+                player, began = (
+                    FrozenPlayer(setup, run.brain, Stream.EVALUATION),
+                    time.perf_counter(),
+                )
+                while time.perf_counter() - began < 2:
+                    player.advance(episodes=1)
+                rates.append(rate(player.steps / (time.perf_counter() - began)))
+            yield [f"snake `{preset}`", *rates]
+
+    table(("Frozen steps a second", "32×18", "64×64"), rows())
+
+
 def large_run(rows: int) -> Run:
     run, chance = Run(Setup.choose("trail", "classic")), np.random.default_rng(0)
     digits = np.unravel_index(chance.choice(500 * 2000 * 5, rows, replace=False), (500, 2000, 5))
@@ -146,6 +168,6 @@ def gym() -> None:
 
 
 if __name__ == "__main__":
-    for part in (presets, boards, files, commands, gym):
+    for part in (presets, boards, games, files, commands, gym):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,9 +1,10 @@
-"""Time the real window: `python -m benchmarks.window [frames lightning resting memory]`.
+"""Time the real window: `python -m benchmarks.window [starts frames lightning resting memory]`.
 
 It needs a display. A frame's time runs from the start of one frame to the start of the next.
 """
 
 import multiprocessing
+import os
 import sys
 import tempfile
 import time
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pygame
@@ -85,11 +87,39 @@ def slowest(size: tuple[int, int]) -> Iterator[tuple[str, float]]:
         yield "the snake champion", measure()
         app.key(pygame.K_ESCAPE)
         app.click("Compare")
-        app.click("Length")
+        app.click("Train for")
         app.type("4e6")
         app.key(pygame.K_RETURN)
         app.click("Run")
         yield "Compare, running", measure()
+
+
+def start_up(game: str, launched: float) -> list[str]:
+    """In a new process: the seconds to the menu, and from a click to the first step."""
+    with opened() as app:
+        shown = time.time()
+        frame_times(app, 1)  # a person looks before clicking
+        clicked = time.time()
+        app.start(game)
+        app.until(lambda: app.worker.snapshot.steps)
+        return [f"{shown - launched:.2f}", f"{time.time() - clicked:.2f}"]
+
+
+def starts() -> None:
+    def rows() -> Iterator[list[str]]:
+        for game in ("snake", "trail", "treasure"):
+            with (
+                tempfile.TemporaryDirectory() as cache,
+                patch.dict(os.environ, QARCADE_CACHE=cache),
+            ):
+                for which in ("first ever", "later"):
+                    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                        yield [
+                            f"{game}, {which}",
+                            *pool.submit(start_up, game, time.time()).result(),
+                        ]
+
+    table(("Start", "To the menu, s", "From click to learning, s"), rows())
 
 
 def frames() -> None:
@@ -150,6 +180,6 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    for part in (frames, lightning, resting, memory):
+    for part in (starts, frames, lightning, resting, memory):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
