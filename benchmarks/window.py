@@ -180,6 +180,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"  # or each new process prints into the table
     for part in (starts, frames, lightning, resting, memory):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
