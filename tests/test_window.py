@@ -226,3 +226,8 @@ def test_compare_runs_exports_and_cancels(app):
 )
 def test_it_says_whether_learning_goes_on(steps, verdict):
     assert trend(trained("snake", steps=steps).curve) == verdict
+
+
+def test_a_few_noisy_games_are_not_called_a_plateau():
+    for seed in range(6):
+        assert trend(trained("treasure", "cliff", steps=3000, seed=seed).curve) != "levelled off"

@@ -112,5 +112,6 @@ def trend(curve: Rows) -> str:
     )
     noise = 2 * np.hypot(*(earned[part].std() / np.sqrt(part.sum()) for part in (earlier, later)))
     if abs(after - before) <= max(noise, 0.03 * abs(after - earned[:5].mean()), 1e-9):
-        return "levelled off"
+        # Over a few games, even a steep rise is lost in the noise.
+        return "levelled off" if ends[-1] >= 300 else "too early to say"
     return "still improving" if after > before else "getting worse"
