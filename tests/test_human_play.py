@@ -5,8 +5,9 @@ import pygame
 import pytest
 
 from qarcade.games.snake.rules import DOWN, LEFT, RIGHT, STRIDE, UP
+from qarcade.storage import saves
 from qarcade.ui import showcase
-from tests.helpers import learned
+from tests.helpers import learned, trained
 
 
 @pytest.fixture
@@ -68,6 +69,17 @@ def test_a_challenge_gives_both_the_same_seed_and_keeps_your_best(app):
         app.click("3   Travel")
     app.until(lambda: human.rival.world.over)
     assert app.screen.session.human_best == human.episode.world.score > 0
+
+
+def test_your_best_outlives_loading_a_save_of_the_same_map(app, tmp_path):
+    app.start("treasure")
+    session = app.screen.session
+    session.human_best = 80
+    saves.save(app.worker.copy, tmp_path / "same.qtable")
+    session.replace(saves.load(tmp_path / "same.qtable").run)
+    assert session.human_best == 80
+    session.replace(trained("treasure", steps=10, seed=session.setup.seed + 1))
+    assert session.human_best is None
 
 
 def test_the_hint_is_the_agents_move(app):

@@ -48,7 +48,7 @@ class Session:
         self.autosave_now()
         if old.steps or len(old.brain.experience()[0]) > 0:
             self.previous = old
-        if not old.setup.plays_like(run.setup):
+        if not old.setup.pinned().plays_like(run.setup.pinned()):  # a save spells out its map
             self.human_best = None
         self._begin(worker)
 
