@@ -109,7 +109,7 @@ class Scene:
 
     def draw_landmarks(self, goal: int) -> None:
         for share, name, picture, size in LANDMARKS:
-            x = self.wagon_x + self.unit * 0.62 * (share > 0) - self.unit * 0.42 * (share == 0)
+            x = self.wagon_x + self.unit * 0.7 * (share > 0) - self.unit * 0.42 * (share == 0)
             x += share * goal * MILE * self.unit - self.scroll
             if abs(x - self.area.centerx) < self.area.width:
                 self.stand(picture, x, 0.71, size)
