@@ -30,9 +30,10 @@ class TrailRenderer:
     def draw(self, canvas: Canvas, area: FRect, trail: Trail, phase: float) -> None:
         travelling = trail.last_move == TRAVEL
         miles = trail.miles - (1 - phase) * trail.gained * travelling
-        scene = Scene(canvas, area, miles * MILE * area.height)
+        shown = min(miles, trail.goal)  # the last day overshoots, but the wagon stops at the cabin
+        scene = Scene(canvas, area, shown * MILE * area.height)
         seasons = DIFFICULTIES[trail.difficulty] == "seasons"
-        scene.draw_land(round(min(miles / trail.goal, 1) ** 2 * 12) / 14 if seasons else 0)
+        scene.draw_land(round((shown / trail.goal) ** 2 * 12) / 14 if seasons else 0)
         scene.draw_landmarks(trail.goal)
         scene.draw_party(trail, phase)
         if area.height > 250:
@@ -109,7 +110,7 @@ class Scene:
 
     def draw_landmarks(self, goal: int) -> None:
         for share, name, picture, size in LANDMARKS:
-            x = self.wagon_x + self.unit * 0.7 * (share > 0) - self.unit * 0.42 * (share == 0)
+            x = self.wagon_x + self.unit * 0.62 * (share > 0) - self.unit * 0.42 * (share == 0)
             x += share * goal * MILE * self.unit - self.scroll
             if abs(x - self.area.centerx) < self.area.width:
                 self.stand(picture, x, 0.71, size)
