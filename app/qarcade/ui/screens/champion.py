@@ -74,8 +74,8 @@ class Champion(Screen):
         words = f"It learned from {count(run.steps)} steps, and now plays frozen."
         if show.episodes:
             wins = int(show.curve["outcomes"][:, 0].sum())
-            best = brief(show.tally.best_score)
-            words += f" Here it has won {wins:,} of {show.episodes:,}, and its best is {best}."
+            best = f"{setup.game.score_name}: {brief(show.tally.best_score)}"
+            words += f" Here it has won {wins:,} of {show.episodes:,}. Best {best}."
         ui.paragraph(words, cut_top(side, 84), SMALL + 1)
         if self.speed <= 50 or self.paused:
             brain.draw_thoughts(ui, side, setup, state, run.brain.look_up(state))
