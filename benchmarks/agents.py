@@ -99,7 +99,7 @@ def rows() -> Iterator[list[str]]:
         )
         games = runs[0][0].setup.preset.test_episodes
         results = [
-            [evaluate(run.setup.changed(test.world), run.brain, games, TEST_SEED) for run in group]
+            [evaluate(run.setup.changed(test.world), run.q, games, TEST_SEED) for run in group]
             for group in players
         ]
         for figure in test.figures:

@@ -26,17 +26,17 @@ def trained(game: str, preset: str, seed: int) -> Run:
 
 
 def merit(run: Run) -> tuple[float, ...]:
-    result = evaluate(run.setup, run.brain, seed=1)
+    result = evaluate(run.setup, run.q, seed=1)
     return round(result.mean_score, 1), -result.mean_steps
 
 
 def slim(run: Run) -> None:
     """Leave out spare digits and what only helps to train on, to keep the download small."""
-    if isinstance(run.brain, Network):
-        run.brain.progress["remembered"] = run.brain.progress["updates"] = 0
-        run.brain.layers[MEAN:] = 0
-    elif isinstance(run.brain, Table):
-        run.brain.values[:] = run.brain.values.astype(np.float64).round(3)
+    if isinstance(run.q, Network):
+        run.q.progress["remembered"] = run.q.progress["updates"] = 0
+        run.q.layers[MEAN:] = 0
+    elif isinstance(run.q, Table):
+        run.q.values[:] = run.q.values.astype(np.float64).round(3)
 
 
 def main() -> None:
@@ -44,7 +44,7 @@ def main() -> None:
         for preset in presets:
             run = max((trained(game, preset, seed) for seed in SEEDS), key=merit)
             slim(run)
-            print(run.setup.title, evaluate(run.setup, run.brain))
+            print(run.setup.title, evaluate(run.setup, run.q))
             name = f"{game}-{preset}{saves.suffix_for(run.setup)}"
             name += ".gz" * (game == "treasure")  # their states are long, and many
             saves.save(run, saves.destination(CHAMPIONS / name, run.setup), backup=False)

@@ -14,7 +14,7 @@ def train(run: Run, budget: Budget | None = None) -> float:
     """Train as the command line does, with history. Return the seconds, compiling aside."""
     load_loops(run.setup)
     began = time.perf_counter()
-    for _ in run.spend(budget or run.setup.preset.budget):
+    for _ in run.spend(budget or run.setup.budget):
         pass
     return time.perf_counter() - began
 

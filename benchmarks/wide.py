@@ -95,7 +95,7 @@ def games() -> None:
             for cols, height in ((32, 18), (64, 64)):
                 setup = run.setup.changed({"cols": cols, "rows": height})
                 player, began = (
-                    FrozenPlayer(setup, run.brain, Stream.EVALUATION),
+                    FrozenPlayer(setup, run.q, Stream.EVALUATION),
                     time.perf_counter(),
                 )
                 while time.perf_counter() - began < 2:
@@ -110,9 +110,9 @@ def large_run(rows: int) -> Run:
     run, chance = Run(Setup.choose("trail", "classic")), np.random.default_rng(0)
     digits = np.unravel_index(chance.choice(500 * 2000 * 5, rows, replace=False), (500, 2000, 5))
     states = run.setup.senses.space.pack(np.transpose(digits) + np.array([0, 50, 1]))
-    run.brain = brain = cast(Table, run.brain).with_states(states)
-    brain.values[brain.filled] = chance.normal(0, 300, (rows, 3))
-    brain.visits[brain.filled] = chance.geometric(0.01, (rows, 3))
+    run.q = q = cast(Table, run.q).with_states(states)
+    q.values[q.filled] = chance.normal(0, 300, (rows, 3))
+    q.visits[q.filled] = chance.geometric(0.01, (rows, 3))
     return run
 
 

@@ -25,7 +25,7 @@ def trained(game, preset=None, agent=None, steps=None, layout=None, seed=0, **se
     """With no steps given, for the preset's own budget."""
     run = Run(Setup.choose(game, preset, agent, settings, layout, seed))
     if steps is None:
-        for _ in run.spend(run.setup.preset.budget):
+        for _ in run.spend(run.setup.budget):
             pass
     else:
         run.advance(steps)
@@ -35,8 +35,8 @@ def trained(game, preset=None, agent=None, steps=None, layout=None, seed=0, **se
 def learned(run):
     """All that a run has learned, as bytes."""
     if run.setup.agent.name == "dqn":
-        return run.brain.layers[:1].tobytes()
-    return b"".join(write_table(run.brain, run.setup.senses))
+        return run.q.layers[:1].tobytes()
+    return b"".join(write_table(run.q, run.setup.senses))
 
 
 def same_curve(one, other):

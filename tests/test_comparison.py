@@ -38,7 +38,7 @@ def test_the_result_does_not_depend_on_the_cores():
 def test_a_row_is_the_mean_of_ordinary_runs():
     runs = [trained("snake", steps=50_000, seed=seed, gamma=0.5) for seed in range(4)]
     row = compared().rows()[0]
-    frozen = [evaluate(run.setup, run.brain, 100, run.setup.seed).mean_score for run in runs]
+    frozen = [evaluate(run.setup, run.q, 100, run.setup.seed).mean_score for run in runs]
     assert row.mean_score == pytest.approx(np.mean(frozen))
     assert row.mean_training_return == pytest.approx(
         np.mean([summarise(r).mean_return for r in runs])

@@ -9,7 +9,7 @@ from tests.helpers import ROOT, RULES, TABULAR, learned, python, trained
 def test_every_specialised_loop_has_a_name_of_its_own():
     setups = [Setup.choose(*pair, rule) for pair in TABULAR for rule in RULES]
     makers = (training_loop, frozen_loop)
-    loops = {make(each.game, each.senses, each.agent) for each in setups for make in makers}
+    loops = {make(each) for each in setups for make in makers}
     assert len({loop.name for loop in loops}) == len(loops) > 40
 
 

@@ -51,9 +51,9 @@ def test_playing_leaves_the_table_alone_unless_asked(app, game, key):
     assert app.worker.submit(learned).result() == table
 
     app.click("Learn from my moves")
-    state, before = app.screen.play.human.episode.state, app.worker.copy.brain
+    state, before = app.screen.play.human.episode.state, app.worker.copy.q
     app.key(key)
-    after = app.worker.submit(lambda run: run.brain.duplicate()).result()
+    after = app.worker.submit(lambda run: run.q.duplicate()).result()
     tries = after.visits[after.rows_of(state)] - before.visits[before.rows_of(state)]
     assert np.flatnonzero(tries).tolist() == [app.screen.board.look.keys[key]]
     app.click("Agent")

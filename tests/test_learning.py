@@ -32,21 +32,21 @@ def test_training_turns_bad_play_into_good(
 ):
     games = 20 if preset in ("space", "lanes", "dqn-space") else 3000
     before, after = (trained(game, preset, steps=count, seed=3) for count in (0, steps))
-    assert getattr(evaluate(before.setup, before.brain, games), figure) < untrained_below
-    assert getattr(evaluate(after.setup, after.brain, games), figure) > trained_above
+    assert getattr(evaluate(before.setup, before.q, games), figure) < untrained_below
+    assert getattr(evaluate(after.setup, after.q, games), figure) > trained_above
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_mapper_finds_the_best_route(seed):
     run = trained("treasure", seed=seed)
-    result, best = evaluate(run.setup, run.brain), solve(run.setup)
+    result, best = evaluate(run.setup, run.q), solve(run.setup)
     assert (result.mean_return, result.mean_steps) == (best.expected_return, best.mean_steps)
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_every_rule_learns_snake(rule):
     run = trained("snake", agent=rule, steps=1_000_000, epsilon_min=0.01 * ("sarsa" in rule))
-    assert evaluate(run.setup, run.brain, 200).mean_score > 15
+    assert evaluate(run.setup, run.q, 200).mean_score > 15
 
 
 def test_on_the_cliff_sarsa_trains_better_and_q_learning_ends_better():
@@ -55,7 +55,7 @@ def test_on_the_cliff_sarsa_trains_better_and_q_learning_ends_better():
         runs = [trained("treasure", "cliff", rule, seed=seed) for seed in range(30)]
         late[rule] = np.mean([run.recent_games(100)[1]["earned"] for run in runs])
     assert late == pytest.approx({"sarsa": -25, "q-learning": -50}, abs=5)
-    assert {evaluate(run.setup, run.brain, 1).mean_return for run in runs} == {-13}
+    assert {evaluate(run.setup, run.q, 1).mean_return for run in runs} == {-13}
 
 
 @pytest.mark.parametrize(("planning_steps", "low", "high"), [(0, 18, 36), (5, 4, 8), (50, 2, 4)])
@@ -81,7 +81,7 @@ BARS = {
 @pytest.mark.parametrize(("game", "preset"), [(g, p) for g in LOOKS for p in LOOKS[g].champions])
 def test_the_champions_load_and_play_well(game, preset):
     run, notes = saves.load(champions_of(game)[preset], game, preset)
-    result = evaluate(run.setup, run.brain, 20 if BARS[preset] > 100 or preset == "lanes" else None)
+    result = evaluate(run.setup, run.q, 20 if BARS[preset] > 100 or preset == "lanes" else None)
     assert (result.win_rate if BARS[preset] < 1 else result.mean_score) >= BARS[preset]
     assert not notes
 

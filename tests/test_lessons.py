@@ -16,7 +16,7 @@ def watched(lesson, option, seconds=60):
     lesson, option = LESSONS[lesson - 1], LESSONS[lesson - 1].options[option]
     run = lesson.start(option)
     run.advance(int(option.speed * seconds))
-    return run, evaluate(run.setup, run.brain, 10 if lesson.game == "snake" else 1000)
+    return run, evaluate(run.setup, run.q, 10 if lesson.game == "snake" else 1000)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def watched(lesson, option, seconds=60):
 def test_the_prize_creeps_back_a_square_a_game(option, games, values):
     run, _ = watched(1, option, seconds=0)
     run.advance(episodes=games)
-    assert run.brain.look_up([0, 64, 128]).max(axis=1) == pytest.approx(values)
+    assert run.q.look_up([0, 64, 128]).max(axis=1) == pytest.approx(values)
 
 
 def test_exploring_finds_the_route_that_greed_misses():
@@ -45,7 +45,7 @@ def test_only_the_pioneer_arrives():
     assert pytest.approx(0.003, abs=0.0002) == 5000 * 0.95**280
     assert classic.episodes > 20_000
     assert max(near.win_rate, far.win_rate) < 1 / 50
-    assert len(patient.brain.experience()[0]) > 100_000
+    assert len(patient.q.experience()[0]) > 100_000
     assert pioneer.win_rate > 0.8
 
 
@@ -71,8 +71,7 @@ def test_sarsa_keeps_away_from_the_cliff():
     assert means == pytest.approx([-50, -25], abs=6)
     assert frozen.mean_return == -13
     along_the_edge = [
-        run.brain.visits[run.brain.rows_of(2 + 64 * 5)].sum() / run.episodes
-        for run in (bold, careful)
+        run.q.visits[run.q.rows_of(2 + 64 * 5)].sum() / run.episodes for run in (bold, careful)
     ]
     assert along_the_edge[1] < 0.2 < 0.8 < along_the_edge[0]
 

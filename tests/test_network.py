@@ -28,7 +28,7 @@ def batch_gradient(network, mind):
 
 
 def test_the_compiled_network_matches_plain_numpy():
-    network = trained("snake", "dqn", steps=2000).brain
+    network = trained("snake", "dqn", steps=2000).q
     states = network.experience()[0]
     expected = outputs(plain(network.layers[ONLINE]), network.inputs[states])
     assert network.inputs.shape[1] == 13
@@ -38,7 +38,7 @@ def test_the_compiled_network_matches_plain_numpy():
 
 def test_gradients_match_finite_differences():
     run = trained("snake", "dqn", steps=2000)
-    network, twin = run.brain, copy_of(run.mind)
+    network, twin = run.q, copy_of(run.mind)
     steps = network.replay[[below(twin, 2000) for _ in range(32)]]
     assert len(set(steps["state"])) < 32  # so shared rows are tested too
     future = outputs(plain(network.layers[TARGET]), network.inputs[steps["state_next"]]).max(axis=1)
@@ -75,6 +75,6 @@ def test_adams_first_step_is_the_rate_against_the_gradient():
 
 def test_the_target_network_is_copied_on_schedule():
     run = trained("snake", "dqn", steps=31 + 249)
-    assert run.brain.layers[ONLINE] != run.brain.layers[TARGET]
+    assert run.q.layers[ONLINE] != run.q.layers[TARGET]
     run.advance(1)
-    assert run.brain.layers[ONLINE] == run.brain.layers[TARGET]
+    assert run.q.layers[ONLINE] == run.q.layers[TARGET]

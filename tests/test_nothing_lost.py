@@ -102,7 +102,7 @@ def test_many_short_saves_never_push_out_a_long_one(tmp_path):
         saves.save(trained("snake", steps=steps), tmp_path / "snake.qtable")
     kept = [assert_whole(path) for path in saves.backups_of(tmp_path / "snake.qtable").values()]
     assert {900_000, 110} <= set(kept)
-    assert len(kept) == saves.KEEP_LATEST + saves.KEEP_LONGEST
+    assert len(kept) == saves.brain_LATEST + saves.KEEP_LONGEST
 
 
 def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
@@ -112,4 +112,4 @@ def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
         autosave.write(trained("snake", steps=steps), autosave.new_path(tmp_path, run.setup))
     kept = [entry.steps for entry in entries_in(named.parent)]
     assert {1, 900_000, 120} <= set(kept)
-    assert len(kept) == 1 + saves.KEEP_LATEST + saves.KEEP_LONGEST
+    assert len(kept) == 1 + saves.brain_LATEST + saves.KEEP_LONGEST

@@ -172,4 +172,4 @@ def test_any_damage_gives_a_sound_table_or_a_message(tmp_path_factory, kind, at,
         assert str(error).startswith(str(path))
     else:
         run.advance(100)
-        assert run.brain.is_sound()
+        assert run.q.is_sound()

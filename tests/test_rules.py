@@ -15,7 +15,7 @@ HERE, NEXT = 1, 2
 def bench(agent, **settings):
     settings = {"alpha": 0.5, "gamma": 0.9, "epsilon": 0, **settings}
     run = Run(Setup.choose("treasure", "cliff", agent, settings))
-    table = run.brain.with_states([0, 1])
+    table = run.q.with_states([0, 1])
     table.values[HERE, 0], table.values[NEXT] = 2, (10, 0, 4, 2)
     return table, run.mind, run.setup.agent.learn
 

@@ -27,17 +27,17 @@ def test_another_seed_gives_another_table():
 
 def test_evaluation_is_repeatable_and_leaves_the_agent_alone():
     run = trained("trail", "classic", steps=50_000)
-    before, result = learned(run), evaluate(run.setup, run.brain, 200)
+    before, result = learned(run), evaluate(run.setup, run.q, 200)
     assert learned(run) == before
-    assert result == evaluate(run.setup, run.brain, 200) != evaluate(run.setup, run.brain, 200, 1)
+    assert result == evaluate(run.setup, run.q, 200) != evaluate(run.setup, run.q, 200, 1)
     assert sum(result.outcomes.values()) == result.episodes == 200
 
 
 def test_the_table_grows_with_the_states_visited():
     run = trained("trail", "classic", steps=300_000)
-    states, visits = run.brain.experience()
+    states, visits = run.q.experience()
     assert run.setup.senses.space.state_count > 10**10
-    assert 5000 < len(set(states)) == len(states) <= len(run.brain.values) <= 2 * len(states)
+    assert 5000 < len(set(states)) == len(states) <= len(run.q.values) <= 2 * len(states)
     assert visits.sum() == 300_000
 
 
@@ -73,9 +73,9 @@ def test_the_best_game_and_the_last_death_replay(game):
 def test_a_change_takes_effect_and_is_marked():
     run = trained("snake", steps=1000)
     run.change(run.setup.changed({"alpha": 0, "cols": 8}))
-    before = run.brain.look_up(np.arange(256))
+    before = run.q.look_up(np.arange(256))
     run.advance(1000)
-    assert np.array_equal(run.brain.look_up(np.arange(256)), before)
+    assert np.array_equal(run.q.look_up(np.arange(256)), before)
     assert run.world.width == 8
     assert [(mark.step, mark.text) for mark in run.marks] == [(1000, "alpha 0, cols 8")]
 

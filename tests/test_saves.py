@@ -40,13 +40,13 @@ def test_save_load_and_continue_equals_an_unbroken_run(tmp_path, game, preset, a
 )
 def test_any_values_survive_the_c_programs_layout(tmp_path_factory, values):
     run = trained("snake", steps=0)
-    run.brain = run.brain.with_states(range(256))
-    run.brain.values[1:257] = values
+    run.q = run.q.with_states(range(256))
+    run.q.values[1:257] = values
     path = saved(run, tmp_path_factory.mktemp("table"))
     lines = path.read_bytes().splitlines(keepends=True)
     assert len(lines) == 256
     assert all(len(line) < 100 and line.count(b",") == 4 for line in lines)
-    assert np.array_equal(saves.load(path).run.brain.look_up(range(256)), values)
+    assert np.array_equal(saves.load(path).run.q.look_up(range(256)), values)
     assert np.array_equal(pd.read_csv(path, header=None).to_numpy(np.float32), values)
 
 
@@ -54,7 +54,7 @@ def test_a_table_with_a_header_has_a_row_for_each_visited_state(tmp_path):
     run = trained("trail", steps=5000)
     frame = pd.read_csv(saved(run, tmp_path))
     assert list(frame) == ["food", "health", "food_will_last", "rest", "hunt", "travel"]
-    assert len(frame) == len(run.brain.experience()[0])
+    assert len(frame) == len(run.q.experience()[0])
 
 
 def test_without_its_side_file_a_table_loads_with_no_exploring(tmp_path):
@@ -74,7 +74,7 @@ def test_edits_to_the_csv_count_and_are_noted(tmp_path, agent):
     frame.loc[(frame.row == 3) & (frame.column == 0), "left"] = 123.25
     frame.to_csv(path, index=False)
     run, [note] = saves.load(path)
-    assert run.brain.look_up(3)[3] == 123.25
+    assert run.q.look_up(3)[3] == 123.25
     assert "edited" in note
 
 
@@ -93,7 +93,7 @@ def test_a_diverged_agent_never_replaces_a_good_save(tmp_path):
     run = trained("snake", steps=100)
     path = saved(run, tmp_path)
     good = path.read_bytes()
-    run.brain.values[1] = np.inf
+    run.q.values[1] = np.inf
     with pytest.raises(UserError, match="diverged"):
         saves.save(run, path)
     assert path.read_bytes() == good
@@ -173,8 +173,6 @@ def test_a_cut_off_file_is_always_refused(tmp_path_factory, source, share):
 def test_format_1_files_still_open(name, steps, sum_of_values):
     run, notes = saves.load(FIXTURES / name)
     assert (run.steps, notes) == (steps, [])
-    assert run.brain.look_up(run.brain.experience()[0]).sum() == pytest.approx(
-        sum_of_values, rel=1e-4
-    )
+    assert run.q.look_up(run.q.experience()[0]).sum() == pytest.approx(sum_of_values, rel=1e-4)
     run.advance(100)
-    assert evaluate(run.setup, run.brain, 2).episodes == 2
+    assert evaluate(run.setup, run.q, 2).episodes == 2

@@ -65,7 +65,7 @@ def test_every_fact_matches_a_full_search(preset, cols, rows):
         ]
         if snake.length > 2:
             targets = [
-                int(snake.head + OFFSET[senses.to_move(snake, a)]) for a in range(len(names))
+                int(snake.head + OFFSET[game.setup.to_move(snake, a)]) for a in range(len(names))
             ]
             assert sensed == list(
                 true_facts(snake, targets, on_lanes if preset == "lanes" else everywhere)
@@ -88,6 +88,6 @@ def test_lanes_refuse_an_odd_side():
 def test_only_young_agents_get_the_practice_board():
     game = episode("snake", "space", practice_steps=100)
     game.restart(0, age=99)
-    assert (game.world.width, bool(game.setup.senses.aside(game.world))) == (12, True)
+    assert (game.world.width, bool(game.setup.preset.aside(game.world))) == (12, True)
     game.restart(0, age=100)
-    assert (game.world.width, game.setup.senses.aside(game.world)) == (32, "")
+    assert (game.world.width, game.setup.preset.aside(game.world)) == (32, "")

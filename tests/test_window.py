@@ -84,14 +84,14 @@ def test_the_numbers_that_step_shows_are_those_of_the_table(app, rule):
     for _ in range(20):
         before = app.worker.copy
         app.click("Step")
-        now, after = app.worker.snapshot, app.worker.copy.brain
+        now, after = app.worker.snapshot, app.worker.copy.q
         if now.steps == before.steps:  # it only began a new game
             continue
         last = now.last
         old, reward, future, error, new = (
             float(line[2].replace("−", "-")) for line in update_lines(setup, last)
         )
-        was, became = (brain.look_up(last.state)[last.action] for brain in (before.brain, after))
+        was, became = (q.look_up(last.state)[last.action] for q in (before.q, after))
         near = {"abs": 2e-3}
         assert error == pytest.approx(reward + future - old, **near)
         assert new == pytest.approx(old + 0.5 * error, **near)
@@ -100,7 +100,7 @@ def test_the_numbers_that_step_shows_are_those_of_the_table(app, rule):
         else:
             assert (old, new) == pytest.approx((was, became), **near)
         if rule == "q-learning" and not last.terminated:
-            assert future == pytest.approx(before.brain.look_up(now.state).max(), **near)
+            assert future == pytest.approx(before.q.look_up(now.state).max(), **near)
 
 
 def test_settings_change_live_are_marked_and_go_back(app):
@@ -161,9 +161,9 @@ def test_the_table_tab_sorts(app):
     app.click("Table")
     app.click("sort hunt")
     app.until(lambda: not app.window.front.wants_frames)
-    brain, senses = app.worker.copy.brain, app.screen.session.setup.senses
-    states = brain.experience()[0]
-    top = states[np.argsort(-brain.look_up(states)[:, 1], kind="stable")[:3]]
+    q, senses = app.worker.copy.q, app.screen.session.setup.senses
+    states = q.experience()[0]
+    top = states[np.argsort(-q.look_up(states)[:, 1], kind="stable")[:3]]
     rows = [region.tip for region in app.window.front.regions if region.tip.startswith("miles ")]
     assert rows[1:4] == [senses.describe(state) for state in top]
 
@@ -183,14 +183,14 @@ def test_a_replay_scrubs_to_the_end_of_the_best_game(app):
 
 def test_a_failure_is_told_in_words_and_the_window_lives(app):
     app.start("snake")
-    app.worker.submit(lambda run: run.brain.values.fill(np.nan))
+    app.worker.submit(lambda run: run.q.values.fill(np.nan))
     app.until(lambda: app.dialog)
     assert "diverged" in app.dialog.words
     app.key(pygame.K_RETURN)
     steps = app.worker.snapshot.steps
     app.click("Resume")
     app.until(lambda: app.worker.snapshot.steps > steps)
-    assert app.worker.copy.brain.is_sound()
+    assert app.worker.copy.q.is_sound()
 
 
 def test_the_snake_champion_fills_the_board(app):

@@ -30,7 +30,7 @@ def test_speeds_and_frozen_checks_never_change_the_table(game):
 def test_divergence_goes_back_to_the_last_good_table():
     worker = Worker(trained("snake", steps=5000), LIGHTNING)
     good = learned(worker.copy)
-    worker.submit(lambda run: run.brain.values.fill(np.nan)).result()
+    worker.submit(lambda run: run.q.values.fill(np.nan)).result()
     assert "diverged" in worker.failure
     assert worker.submit(learned).result() == good
     worker.close()

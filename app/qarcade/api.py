@@ -67,7 +67,7 @@ class Learner:
 
     @property
     def table(self) -> QTable:
-        table, senses = self._run.brain, self._run.setup.senses
+        table, senses = self._run.q, self._run.setup.senses
         if not isinstance(table, Table):
             raise UserError("a network has no table")
         space, states = senses.space, listed_states(table, senses)
@@ -105,7 +105,7 @@ class Learner:
         """Train on, for the preset's own budget unless one is given."""
         run, budget = self._run, Budget.given(steps, episodes, seconds)
         run.change(run.setup.changed(settings, read_optional_map(map, run.setup.game)))
-        for _ in run.spend(budget or run.setup.preset.budget):
+        for _ in run.spend(budget or run.setup.budget):
             pass
         return self
 
@@ -120,7 +120,7 @@ class Learner:
         """Play greedily and frozen. The map and the settings hold for this test only."""
         setup = self._run.setup
         world = setup.changed(settings, read_optional_map(map, setup.game))
-        return evaluation.evaluate(world, self._run.brain, episodes, seed)
+        return evaluation.evaluate(world, self._run.q, episodes, seed)
 
     def save(self, path: File) -> Path:
         """Save to a file, or into a folder, and return the file."""

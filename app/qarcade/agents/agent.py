@@ -21,7 +21,7 @@ class Update(NamedTuple):
     new: float
 
 
-class Brain(Values, Protocol):
+class QFunction(Values, Protocol):
     """A named tuple of arrays, so that compiled code can use it."""
 
     def look_up(self, states: ArrayLike) -> Floats:
@@ -31,7 +31,7 @@ class Brain(Values, Protocol):
         """The states that it has met, and how often it has acted in each."""
 
     def with_room(self) -> Self:
-        """This brain, or a larger copy if it is full."""
+        """This Q-function, or a larger copy if it is full."""
 
     def duplicate(self) -> Self: ...
 
@@ -40,11 +40,11 @@ class Brain(Values, Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Storage:
-    """How the compiled loop reaches one kind of brain."""
+class Representation:
+    """How the compiled loop reaches one kind of Q-function."""
 
     name: str
-    new: Callable[[Space, Any, "Agent"], Brain]  # also takes the agent's mind
+    new: Callable[[Space, Any, "Agent"], QFunction]  # also takes the agent's mind
     enter: Callable[[Any, int], int]  # a state → the `s` that the rule knows it by
     find: Callable[[Any, int], int]  # the same for frozen play, which adds nothing
     recall: Callable[[Any, int], int]  # `s` → the row of `values` that holds its action values
@@ -56,10 +56,10 @@ class Agent:
     name: str
     title: str
     summary: str
-    # (brain, mind, s, a, reward, s_next, terminated)
+    # (q, mind, s, a, reward, s_next, terminated)
     learn: Callable[[Any, Any, int, int, float, int, bool], Update]
     future_name: str  # what *Step* calls the update's `future`
-    storage: Storage
+    representation: Representation
     mind: type[Mind]
     notes: tuple[str, ...] = ()  # kept for each state and action; one named *_row holds a row
     remark: str = ""  # what *Step* adds about this rule

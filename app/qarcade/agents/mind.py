@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from qarcade.core.chance import DRAW_RANGE, Lucky, two_draws
+from qarcade.core.chance import DRAW_RANGE, Seeded, two_draws
 from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Floats
 from qarcade.core.settings import setting
@@ -35,7 +35,7 @@ RATES = (
 COUNTS = (0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 
 
-class Mind(Lucky):
+class Mind(Seeded):
     alpha: float = setting(
         0.1, "α: how far each step moves a value toward its target.", stops=RATES
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.agents.agent import Agent, Storage
+from qarcade.agents.agent import Agent, Representation
 from qarcade.agents.matrices import HIDDEN
 from qarcade.agents.mind import COUNTS, Mind, orders_of
 from qarcade.agents.network import MAX_ACTIONS, MAX_BATCH, MAX_INPUTS, Batch, Layers, forward
@@ -134,7 +134,7 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
             f"a network takes at most {MAX_INPUTS} inputs, {MAX_ACTIONS} actions "
             f"and {MAX_STATES:,} distinct states"
         )
-    layers, random = Layers.many(5), np.random.default_rng(mind.luck[0])
+    layers, random = Layers.many(5), np.random.default_rng(mind.rng[0])
     for name, rows, fan_in in (
         ("w1", inputs, inputs),
         ("w2", HIDDEN, HIDDEN),
@@ -212,4 +212,4 @@ def refresh(network: Network, states: NDArray[np.int64]) -> None:
 
 
 REFRESH = Kernel(refresh)  # given networks without their actions, so one compilation serves all
-NETWORK = Storage("network", new_network, own_number, own_number, recall, never_full)
+NETWORK = Representation("network", new_network, own_number, own_number, recall, never_full)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.agents.agent import Agent, Storage, Update
+from qarcade.agents.agent import Agent, Representation, Update
 from qarcade.agents.mind import COUNTS, Mind, orders_of
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
@@ -183,4 +183,4 @@ def index(table: Table, states: NDArray[np.int64], add: bool) -> None:
 
 
 INDEX = Kernel(index)  # given tables without their actions, so that one compilation serves all
-TABLE = Storage("table", new_table, enter, find, own_row, is_full)
+TABLE = Representation("table", new_table, enter, find, own_row, is_full)

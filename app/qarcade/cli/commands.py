@@ -91,7 +91,7 @@ def train(**given: Any) -> None:
 @options(f"game load episodes {WORLD} json")
 def evaluate(**given: Any) -> None:
     """Test an agent: frozen, greedy, on unseen games."""
-    from qarcade.cli.judging import evaluate
+    from qarcade.cli.evaluating import evaluate
 
     evaluate(**given)
 
@@ -100,7 +100,7 @@ def evaluate(**given: Any) -> None:
 @options(f"game load {WORLD} json")
 def solve(**given: Any) -> None:
     """Find the exact optimum, where there is one."""
-    from qarcade.cli.judging import solve
+    from qarcade.cli.solving import solve
 
     solve(**given)
 
@@ -119,7 +119,7 @@ def solve(**given: Any) -> None:
 @options(f"{WORLD} json")
 def compare(**given: Any) -> None:
     """Vary one thing over many seeds."""
-    from qarcade.cli.judging import compare
+    from qarcade.cli.comparing import compare
 
     compare(**given)
 

@@ -37,10 +37,10 @@ def train(
 
     with _catching_stop() as stopped:
         try:
-            took = _spend(run, budget or setup.preset.budget, log, stopped)
+            took = _spend(run, budget or setup.budget, log, stopped)
             saves.save(run, file) if save else autosave.write(run, file)
         except UserError as error:
-            if not run.brain.is_sound():
+            if not run.q.is_sound():
                 raise
             try:
                 autosave.write(run, spare)

@@ -28,10 +28,10 @@ class Stream(IntEnum):
     AGENT = 6
 
 
-class Lucky(Record):
+class Seeded(Record):
     """A record with random numbers of its own."""
 
-    luck: NDArray[np.uint64] = array(np.uint64, 1)
+    rng: NDArray[np.uint64] = array(np.uint64, 1)
 
 
 @compiled
@@ -43,33 +43,33 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 
 @compiled
-def random_bits(owner: Lucky) -> np.uint64:
-    owner.luck[0] = np.add(owner.luck[0], GOLDEN)
-    return scramble(owner.luck[0])
+def random_bits(owner: Seeded) -> np.uint64:
+    owner.rng[0] = np.add(owner.rng[0], GOLDEN)
+    return scramble(owner.rng[0])
 
 
 @compiled
-def uniform(owner: Lucky) -> float:
+def uniform(owner: Seeded) -> float:
     """A number in [0, 1)."""
     return float(np.int64(random_bits(owner) >> np.uint64(11))) * 2.0**-53
 
 
 @compiled
-def below(owner: Lucky, count: int) -> int:
+def below(owner: Seeded, count: int) -> int:
     """A whole number in [0, count), for counts under 2³¹."""
     return int(np.int64(random_bits(owner) >> np.uint64(32)) * count >> 32)
 
 
 @compiled
-def two_draws(owner: Lucky) -> tuple[int, int]:
+def two_draws(owner: Seeded) -> tuple[int, int]:
     """Two whole numbers in [0, DRAW_RANGE), for the price of one."""
     bits = random_bits(owner)
     return int(np.int64(bits >> np.uint64(32))), int(np.int64(bits & np.uint64(DRAW_RANGE - 1)))
 
 
 @compiled
-def reseed(owner: Lucky, seed: int) -> None:
-    owner.luck[0] = scramble(np.uint64(seed))
+def reseed(owner: Seeded, seed: int) -> None:
+    owner.rng[0] = scramble(np.uint64(seed))
 
 
 def first_seed(seed: int, stream: Stream) -> int:

@@ -5,9 +5,12 @@ A state is one whole number. Its facts are the digits, lowest first, each in a b
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+State = int | NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Space:
     def pack(self, digits: ArrayLike) -> NDArray[np.int64]:
         return np.asarray(digits, np.int64) @ self.place_values
 
-    def read(self, state: int) -> dict[str, str]:
+    def read(self, state: State) -> dict[str, str]:
         """One state, fact by fact."""
         digits = self.unpack(state).tolist()
         return {fact.name: fact.show(digit) for fact, digit in zip(self.facts, digits, strict=True)}

@@ -6,14 +6,15 @@ the senses, the agent and the settings that go together.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, cast
+from typing import Any, Generic, cast
 
-from qarcade.core.chance import Lucky, reseed
+from typing_extensions import TypeVar
+
+from qarcade.core.chance import Seeded, reseed
 from qarcade.core.compiling import compiled
 from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value
-from qarcade.core.space import Space
+from qarcade.core.space import Space, State
 from qarcade.games.model import Model
 
 WIN = 0  # every game lists its winning outcome first
@@ -21,12 +22,11 @@ MAX_OUTCOMES = 6
 MAX_BUDGET = 10**14
 GROWN_UP = 2**62  # the age given to games that are not training, which never get a practice board
 
-Result = tuple[
-    float, bool, bool
-]  # reward, terminated (the rules ended it), truncated (time ran out)
+# The reward, terminated (the rules ended the game) and truncated (time ran out).
+Result = tuple[float, bool, bool]
 
 
-class World(Lucky):
+class World(Seeded):
     """What every game's record has. The rules set `score`, and `outcome` when a game ends."""
 
     score: float
@@ -38,6 +38,12 @@ class World(Lucky):
     last_reward: float
     seed: int  # the seed, the age and the moves fix the whole game
     age: int  # the steps that the agent had trained for when this game began
+
+
+# With these, mypy sees whether senses, rules and presets fit their game.
+W = TypeVar("W", bound=World, default=Any)
+W_co = TypeVar("W_co", bound=World, default=Any, covariant=True)
+W_contra = TypeVar("W_contra", bound=World, default=Any, contravariant=True)
 
 
 @compiled
@@ -62,31 +68,45 @@ def same_move(world: World, action: int) -> int:
     return action
 
 
+def no_aside(world: World) -> str:
+    return ""
+
+
 def list_facts(facts: Mapping[str, str]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in facts.items())
 
 
 @dataclass(frozen=True, eq=False)
-class Senses:
+class Rules(Generic[W]):
+    """A game's record, and the two functions that change it."""
+
+    world: type[W]
+    reset: Callable[[W], None]
+    step: Callable[[W, int], Result]
+
+
+@dataclass(frozen=True, eq=False)
+class Senses(Generic[W_contra]):
+    """What an agent is told of the world."""
+
     name: str
     space: Space
-    sense: Callable[[Any], int]
+    sense: Callable[[W_contra], State]
     words: Callable[[Mapping[str, str]], str] = list_facts
-    to_move: Callable[[Any, int], int] = same_move  # for actions such as "turn left"
-    # Senses that keep notes extend the game's record, and wrap its reset and step to update them.
-    world: type[World] | None = None
-    reset: Callable[[Any], None] | None = None
-    step: Callable[[Any, int], Result] | None = None
-    aside: Callable[[Any], str] = lambda world: (
-        ""
-    )  # anything unusual about this game, for the window
     tied_to: tuple[str, ...] = ()  # settings that change what a state means
     ceilings: Callable[[Mapping[str, Value]], Mapping[str, Value]] | None = None  # of its facts
     headerless: bool = False  # saved as a line for every state, with nothing but the values
 
-    @lru_cache(maxsize=256)  # noqa: B019  (senses live as long as the program)
-    def describe(self, state: int) -> str:
+    def describe(self, state: State) -> str:
         return self.words(self.space.read(state))
+
+
+@dataclass(frozen=True, eq=False)
+class Actions(Generic[W_contra]):
+    """What an agent chooses among, where that is not the game's own moves: turns, say."""
+
+    names: tuple[str, ...]
+    to_move: Callable[[W_contra, int], int]
 
 
 @dataclass(frozen=True)
@@ -114,10 +134,10 @@ class Budget:
 
 
 @dataclass(frozen=True, eq=False)
-class Preset:
+class Preset(Generic[W_co]):
     name: str
     summary: str
-    senses: Senses
+    senses: Senses[W_co]
     budget: Budget
     opening_speed: int  # steps a second that take it from hopeless to good in about half a minute
     settings: Mapping[str, Value] = field(default_factory=dict)
@@ -126,6 +146,12 @@ class Preset:
     unused: tuple[str, ...] = ()  # the game's settings that mean nothing here
     test_episodes: int = 1000
     check: Callable[[Mapping[str, Value]], None] | None = None  # raises a UserError
+    actions: Actions[W_co] | None = None  # in place of the game's moves
+    rules: Rules[W_co] | None = None  # the game's, extended to keep notes that the senses need
+    aside: Callable[[Any], str] = no_aside  # anything unusual about the game in play
+    # Where a rule needs other defaults, or another budget, to do well here: by the rule's name.
+    rule_settings: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    rule_budgets: Mapping[str, Budget] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,17 +167,17 @@ class Maps:
 
 
 @dataclass(frozen=True, eq=False)
-class Game:
+class Game(Generic[W]):
     name: str
     title: str
     challenge: str  # one line on what the agent must learn
-    world: type[World]
-    reset: Callable[[Any], None]
-    step: Callable[[Any, int], Result]
+    world: type[W]
+    reset: Callable[[W], None]
+    step: Callable[[W, int], Result]
     moves: tuple[str, ...]
     outcomes: tuple[str, ...]
     score_name: str
-    presets: tuple[Preset, ...]  # the first is the default
+    presets: tuple[Preset[W], ...]  # the first is the default
     check: Callable[[Mapping[str, Value]], None] | None = None  # raises a UserError
     maps: Maps | None = None
     furnish: Callable[[Any], None] | None = None  # fills a new record with fixed data

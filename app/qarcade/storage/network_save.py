@@ -19,7 +19,7 @@ COUNTERS = ("remembered", "updates", "target_copies")
 
 
 def write(run: Run) -> bytes:
-    network = cast(Network, run.brain)
+    network = cast(Network, run.q)
     facts, arrays = run_state.capture(run)
     progress = network.progress[0]
     facts |= {name: int(progress[name]) for name in COUNTERS} | {"loss": float(progress.loss)}
@@ -38,7 +38,7 @@ def read(path: Path) -> Run:
         arrays = run_state.unpack(read_bytes(path))
         facts = _facts_in(arrays)
         run = Run(run_state.setup_from(facts))
-        network, space = run.brain, run.setup.senses.space
+        network, space = run.q, run.setup.senses.space
         if not isinstance(network, Network):
             raise UserError("it describes a table, not a network")
         run_state.restore(run, facts, arrays)

@@ -1,4 +1,4 @@
-"""All of a run but its brain, as JSON values and plain arrays, and the checked way back."""
+"""All of a run but its Q-function, as JSON values and plain arrays, and the checked way back."""
 
 import io
 import zipfile
@@ -39,7 +39,7 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
         "epsilon": float(run.mind.epsilon_now),
         "best_score": float(run.tally.best_score),
         "recent_score": recent_score(curve),
-        "random_state": hex(run.mind.luck[0]),
+        "random_state": hex(run.mind.rng[0]),
         "next_action": int(run.mind.decided),
         "open_bucket": int(run.tally.bucket),
         "marks": run.marks,
@@ -81,7 +81,7 @@ def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
     tally.bucket = whole(facts, "open_bucket", 0, BUCKETS - 1)
     mind.epsilon_now = number(facts, "epsilon", 0, 1)
     mind.decided = whole(facts, "next_action", UNDECIDED, len(run.setup.senses.space.actions) - 1)
-    mind.luck[0] = big_number(facts, "random_state", 2**64)
+    mind.rng[0] = big_number(facts, "random_state", 2**64)
 
     count = fill_columns(history.curve, "curve", arrays)
     if (

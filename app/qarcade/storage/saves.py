@@ -25,7 +25,7 @@ class Loaded(NamedTuple):
 
 
 def suffix_for(setup: Setup) -> str:
-    return NETWORK_SUFFIX if setup.agent.storage is NETWORK else TABLE_SUFFIX
+    return NETWORK_SUFFIX if setup.agent.representation is NETWORK else TABLE_SUFFIX
 
 
 def stem_for(setup: Setup) -> str:
@@ -39,7 +39,7 @@ def destination(given: str | os.PathLike[str], setup: Setup) -> Path:
         is_folder = not path.suffix or os.fspath(given).endswith(("/", os.sep))
         if path.is_dir() or (is_folder and not path.exists()):
             path /= stem_for(setup) + suffix_for(setup)
-        if is_network(path) != (setup.agent.storage is NETWORK) or path.suffix.lower() in (
+        if is_network(path) != (setup.agent.representation is NETWORK) or path.suffix.lower() in (
             ".json",
             ".map",
         ):
@@ -51,7 +51,7 @@ def destination(given: str | os.PathLike[str], setup: Setup) -> Path:
 def save(run: Run, path: Path, backup: bool = True) -> None:
     """Either the whole save is replaced, or nothing is."""
     with naming(path):
-        if not run.brain.is_sound():
+        if not run.q.is_sound():
             raise UserError("not saved, because the values have diverged: try a smaller α or γ")
         path = path.resolve()  # write through a link, not over it
         main, side = (

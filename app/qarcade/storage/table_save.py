@@ -27,7 +27,7 @@ TAIL = 200  # the CSV's last bytes are noted, to tell a cut from an edit
 
 def write(run: Run) -> tuple[Iterator[bytes], Iterator[bytes]]:
     """The CSV and then the side file, which must be drawn in that order."""
-    table, tail = cast(Table, run.brain), bytearray()
+    table, tail = cast(Table, run.q), bytearray()
 
     def main() -> Iterator[bytes]:
         for chunk in write_table(table, run.setup.senses):
@@ -79,7 +79,7 @@ def read(path: Path, game: str | None, preset: str | None) -> tuple[Run, list[st
     with naming(side):
         facts = read_facts(side)
         run = Run(run_state.setup_from(facts))
-        if not isinstance(run.brain, Table):
+        if not isinstance(run.q, Table):
             raise UserError("it describes a network, not a table")
         try:
             packed = base64.b64decode(run_state.entry(facts, "arrays", str))
@@ -87,21 +87,21 @@ def read(path: Path, game: str | None, preset: str | None) -> tuple[Run, list[st
             raise UserError("its 'arrays' are missing or damaged") from error
         arrays = run_state.unpack(packed)
         run_state.restore(run, facts, arrays)
-        saved = _saved_rows(run.setup, run.brain, arrays)
+        saved = _saved_rows(run.setup, run.q, arrays)
     with naming(path):
         found = recognise(sheet, [run.setup.senses, *(each.senses for _, each in _presets(None))])
         if found is not None and found is not run.setup.senses and not found.headerless:
             raise UserError(f"its columns are not those of the preset that {side.name} names")
         contents = read_table(sheet, run.setup.senses)
         _check_not_cut(sheet, contents, saved, run.setup, str(facts.get("last_line")))
-        run.brain = _merged(saved, contents, run.setup, check_ceilings=True)
-    edited = _digest(run.brain) != facts.get("values_digest")
+        run.q = _merged(saved, contents, run.setup, check_ceilings=True)
+    edited = _digest(run.q) != facts.get("values_digest")
     return run, [f"{path.name} was edited after it was saved; the edited values are used"] * edited
 
 
 def _presets(first: str | None) -> list[tuple[Game, Preset]]:
     games = [*([find_game(first)] if first else []), *GAMES.values()]
-    return [(g, p) for g in games for p in g.presets if agents_for(p)[0].storage is TABLE]
+    return [(g, p) for g in games for p in g.presets if agents_for(p)[0].representation is TABLE]
 
 
 def _read_alone(sheet: Sheet, game: str | None, preset: str | None) -> tuple[Run, list[str]]:
@@ -112,7 +112,7 @@ def _read_alone(sheet: Sheet, game: str | None, preset: str | None) -> tuple[Run
     contents = read_table(sheet, chosen.senses)
     if not len(contents.states):
         raise UserError(f"line {sheet.head[-1].line}: no rows follow the header; is it cut off?")
-    run.brain = _merged(cast(Table, run.brain), contents, run.setup, check_ceilings=False)
+    run.q = _merged(cast(Table, run.q), contents, run.setup, check_ceilings=False)
     note = f"no side file, so it is read as {owner.name} {chosen.name} with ε = 0"
     lacks_map = owner.maps and not chosen.layout and owner.maps.is_fixed(run.world)
     return run, [note + (", on a random map unless you give it its own" if lacks_map else "")]

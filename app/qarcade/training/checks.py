@@ -31,7 +31,7 @@ class Checker:
         if self._player is not None and self._player.setup is not run.setup:
             self._player = None
         if self._player is None and self._is_due(run):
-            self._player = FrozenPlayer(run.setup, run.brain.duplicate(), Stream.CHECKS)
+            self._player = FrozenPlayer(run.setup, run.q.duplicate(), Stream.CHECKS)
             self._began = run.steps, run.episodes
         while self._player and time.monotonic() - started < min(self._credit, 0.005):
             self._play(run, self._player)

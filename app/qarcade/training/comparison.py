@@ -103,7 +103,7 @@ class Comparison:
         # Pinned, so that every seed trains on the same map.
         self.setups = {value: setup.pinned() for value, setup in setups.items()}
         self.first = next(iter(setups.values()))
-        self.budget = budget or self.first.preset.budget
+        self.budget = budget or self.first.budget
         self.unit = "steps" if self.budget.steps else "episodes"
         self.length = self.budget.steps or self.budget.episodes or 0
         if self.length == 0:
@@ -183,7 +183,7 @@ class Comparison:
             self._shares[value, number] = share
             if self._cancelled.is_set():
                 return None
-        tester = FrozenPlayer(run.setup, run.brain, Stream.EVALUATION, run.setup.seed)
+        tester = FrozenPlayer(run.setup, run.q, Stream.EVALUATION, run.setup.seed)
         for _ in tester.spend(Budget(episodes=TEST_EPISODES)):
             if self._cancelled.is_set():
                 return None

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from qarcade.core.errors import UserError
 from qarcade.core.record import holder_of
 from qarcade.games.game import GROWN_UP, World
-from qarcade.training.mover import GO_ON, NO_MOVES, Report, mover
 from qarcade.training.setup import Setup
+from qarcade.training.stepping import GO_ON, NO_MOVES, Report, stepper
 
 
 class Episode:
@@ -15,7 +15,7 @@ class Episode:
         self.setup = setup
         self.world: World = setup.new_world()
         self._worlds = holder_of(self.world)
-        self._play = mover(setup.game, setup.senses)
+        self._play = stepper(setup.rules, setup.senses, setup.to_move)
         self._each = [np.array([move], np.uint8) for move in range(len(setup.game.moves))]
         self._over = False
         self.state = 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.core.chance import Stream
 from qarcade.core.settings import Setting
 from qarcade.games.game import WIN, Budget
@@ -41,13 +41,13 @@ def summarise(player: Player) -> Evaluation:
 
 def evaluate(
     setup: Setup,
-    brain: Brain,
+    q: QFunction,
     episodes: object = None,
     seed: int = 0,
     on_progress: Callable[[float], object] = float,
 ) -> Evaluation:
     games = setup.preset.test_episodes if episodes is None else int(EPISODES.parse(episodes))
-    player = FrozenPlayer(setup, brain, Stream.EVALUATION, int(SEED.parse(seed)))
+    player = FrozenPlayer(setup, q, Stream.EVALUATION, int(SEED.parse(seed)))
     for share in player.spend(Budget(episodes=games)):
         on_progress(share)
     return summarise(player)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from qarcade.agents.agent import Agent, Storage, Update
+from qarcade.agents.agent import Representation, Update
 from qarcade.agents.mind import Mind, after_episode, after_step, choose
 from qarcade.core.compiling import Kernel, compiled, natural
 from qarcade.core.record import Record, dtype_of, per_kind
-from qarcade.games.game import Game, Senses, World, start_clock, tick_clock
+from qarcade.games.game import Rules, Senses, World, start_clock, tick_clock
 from qarcade.training.history import PLAYING, History, Tally, record_game
 
 Learn = Callable[[Any, Any, int, int, float, int, bool], Update]
@@ -31,36 +31,55 @@ class LastStep(Record):
 
 @compiled
 def learn_nothing(
-    brain: Any, mind: Mind, s: int, a: int, r: float, s_next: int, terminated: bool
+    q: Any, mind: Mind, s: int, a: int, r: float, s_next: int, terminated: bool
 ) -> Update:
     return Update(0.0, 0.0, 0.0, 0.0, 0.0)
 
 
-def training_loop(game: Game, senses: Senses, agent: Agent) -> Loop:
-    return _specialise(game, senses, agent.storage, agent.storage.enter, agent.learn, agent.mind)
+def training_loop(setup: Any) -> Loop:
+    agent = setup.agent
+    return _specialise(
+        setup.rules,
+        setup.senses,
+        setup.to_move,
+        agent.representation,
+        agent.representation.enter,
+        agent.learn,
+        agent.mind,
+    )
 
 
-def frozen_loop(game: Game, senses: Senses, agent: Agent) -> Loop:
-    return _specialise(game, senses, agent.storage, agent.storage.find, learn_nothing, Mind)
+def frozen_loop(setup: Any) -> Loop:
+    agent = setup.agent
+    return _specialise(
+        setup.rules,
+        setup.senses,
+        setup.to_move,
+        agent.representation,
+        agent.representation.find,
+        learn_nothing,
+        Mind,
+    )
 
 
 @per_kind
 def _specialise(
-    game: Game,
+    rules: Rules,
     senses: Senses,
-    storage: Storage,
+    to_move: Any,
+    storage: Representation,
     locate: Callable[[Any, int], int],
     learn: Learn,
     mind_kind: type[Mind],
 ) -> Loop:
-    reset, step = senses.reset or game.reset, senses.step or game.step
-    sense, to_move = senses.sense, senses.to_move
+    reset, step = rules.reset, rules.step
+    sense = senses.sense
     recall, is_full = storage.recall, storage.is_full
     action_count, learns = len(senses.space.actions), learn is not learn_nothing
 
     def loop(
         world: World,
-        brain: Any,
+        q: Any,
         mind: Mind,
         tally: Tally,
         history: History,
@@ -69,7 +88,7 @@ def _specialise(
         until_episode: int,
     ) -> None:
         """Play until either count is reached, or until the brain or the tape needs more room."""
-        if brain.values.shape[1] != action_count:  # also tells the compiler a row's length
+        if q.values.shape[1] != action_count:  # also tells the compiler a row's length
             return
         tape = history.moves[PLAYING]
         while True:
@@ -79,28 +98,28 @@ def _specialise(
                 reset(world)
                 tally.state = sense(world)
             state = tally.state
-            if tally.steps >= until_step or (learns and is_full(brain)):
+            if tally.steps >= until_step or (learns and is_full(q)):
                 return
-            s = locate(brain, state)
+            s = locate(q, state)
 
             while True:
                 if world.steps >= len(tape):
                     return
-                a = choose(brain, recall(brain, s), mind)
+                a = choose(q, recall(q, s), mind)
                 explored, move = mind.explored, to_move(world, a)
                 reward, terminated, truncated = step(world, move)
                 tape[natural(world.steps)] = move
                 tick_clock(world, move, reward, terminated or truncated)
                 state_next = state if terminated else sense(world)
-                s_next = locate(brain, state_next)
-                update = learn(brain, mind, s, a, reward, s_next, terminated)
+                s_next = locate(q, state_next)
+                update = learn(q, mind, s, a, reward, s_next, terminated)
                 after_step(mind)
 
                 tally.steps += 1
                 tally.state = state_next
                 if terminated or truncated or tally.steps >= until_step:
                     break
-                if learns and is_full(brain):
+                if learns and is_full(q):
                     return
                 state, s = state_next, s_next
 
@@ -113,5 +132,5 @@ def _specialise(
                 last.old_value, last.future, last.error, last.alpha, last.new_value = update
                 return
 
-    variant = f"{action_count} {dtype_of(senses.world or game.world)} {dtype_of(mind_kind)}"
+    variant = f"{action_count} {dtype_of(rules.world)} {dtype_of(mind_kind)}"
     return Kernel(loop, (reset, step, sense, to_move, locate, learn), variant)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qarcade.agents import find_agent
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed, reseed
@@ -48,8 +48,8 @@ class Check(NamedTuple):
 class Player:
     """A brain that plays game after game. Use a `Run` or a `FrozenPlayer`."""
 
-    def __init__(self, setup: Setup, brain: Brain, mind: Mind, loop: Loop, seeds_from: int) -> None:
-        self.setup, self.brain, self.mind, self.loop = setup, brain, mind, loop
+    def __init__(self, setup: Setup, q: QFunction, mind: Mind, loop: Loop, seeds_from: int) -> None:
+        self.setup, self.q, self.mind, self.loop = setup, q, mind, loop
         self.world = setup.new_world()
         self.tally, self.history, self.last = Tally.new(), History.new(), LastStep.new()
         self.tally.first_seed = seeds_from
@@ -77,7 +77,7 @@ class Player:
         until_step, until_episode = self.steps + steps, self.episodes + episodes
         while self.episodes < until_episode:
             self._make_room()
-            parts = self.world, self.brain, self.mind, self.tally, self.history, self.last
+            parts = self.world, self.q, self.mind, self.tally, self.history, self.last
             self.loop(*parts, until_step, until_episode)
             if self.steps >= until_step:
                 return
@@ -116,13 +116,13 @@ class FrozenPlayer(Player):
     """Plays greedily and learns nothing, on games that training never meets."""
 
     def __init__(
-        self, setup: Setup, brain: Brain, stream: Stream, seed: int = 0, age: int = GROWN_UP
+        self, setup: Setup, q: QFunction, stream: Stream, seed: int = 0, age: int = GROWN_UP
     ) -> None:
         mind = Mind.new()
         mind.decided = UNDECIDED
         reseed(mind, first_seed(seed, stream) - 1)
-        loop = frozen_loop(setup.game, setup.senses, setup.agent)
-        super().__init__(setup, brain, mind, loop, first_seed(seed, stream))
+        loop = frozen_loop(setup)
+        super().__init__(setup, q, mind, loop, first_seed(seed, stream))
         self.tally.least_age = age
         self.advance(0)
 
@@ -130,12 +130,12 @@ class FrozenPlayer(Player):
 class Run(Player):
     """Training. The setup and the number of steps fix the result, however they are sliced."""
 
-    def __init__(self, setup: Setup, brain: Brain | None = None) -> None:
+    def __init__(self, setup: Setup, q: QFunction | None = None) -> None:
         mind = setup.new_mind()
-        if brain is None:
-            brain = setup.agent.storage.new(setup.senses.space, mind, setup.agent)
-        loop = training_loop(setup.game, setup.senses, setup.agent)
-        super().__init__(setup, brain, mind, loop, first_seed(setup.seed, Stream.TRAINING))
+        if q is None:
+            q = setup.agent.representation.new(setup.senses.space, mind, setup.agent)
+        loop = training_loop(setup)
+        super().__init__(setup, q, mind, loop, first_seed(setup.seed, Stream.TRAINING))
         self.marks: list[Mark] = []
         self.checks: list[Check] = []
         self.recent_from = 0  # the ring of recent games is not saved, so it starts here
@@ -171,10 +171,10 @@ class Run(Player):
         seed = old.seed if seed is None else int(SEED.parse(seed))
         if (agent, seed) == (old.agent, old.seed):
             return self
-        run = Run(replace(old.pinned().under(agent.name), seed=seed), self.brain)
-        if agent is not old.agent and isinstance(self.brain, Table):
-            notes = np.zeros((*self.brain.values.shape, len(agent.notes)), np.float32)
-            run.brain = self.brain._replace(notes=notes)
+        run = Run(replace(old.pinned().under(agent.name), seed=seed), self.q)
+        if agent is not old.agent and isinstance(self.q, Table):
+            notes = np.zeros((*self.q.values.shape, len(agent.notes)), np.float32)
+            run.q = self.q._replace(notes=notes)
         seeds_from = run.tally.first_seed
         run.tally, run.history, run.recent_from = self.tally, self.history, self.recent_from
         run.tally.first_seed, run.mind.epsilon_now = seeds_from, self.mind.epsilon_now
@@ -184,10 +184,10 @@ class Run(Player):
 
     def learn_from(self, world: World, state: int, action: int) -> None:
         """Learn from one move in someone else's game, and leave this run's own game alone."""
-        pupil = Run(self.setup, self.brain)
+        pupil = Run(self.setup, self.q)
         pupil.world, pupil.tally.state, pupil.mind.decided = world, state, action
         pupil.advance(1)
-        self.brain = pupil.brain
+        self.q = pupil.q
 
     def game_in_play(self) -> Tape | None:
         if self.world.over or self.world.steps == 0:
@@ -213,7 +213,7 @@ class Run(Player):
     def duplicate(self) -> "Run":
         """A copy that shares nothing. Like a saved run, it leaves the recent games behind."""
         twin = copy.copy(self)
-        twin.brain = self.brain.duplicate()
+        twin.q = self.q.duplicate()
         twin.world, twin.mind = copy_of(self.world), copy_of(self.mind)
         twin.tally, twin.last = copy_of(self.tally), copy_of(self.last)
         twin.history = self.history.duplicate()
@@ -223,4 +223,4 @@ class Run(Player):
 
     def _make_room(self) -> None:
         super()._make_room()
-        self.brain = self.brain.with_room()
+        self.q = self.q.with_room()

@@ -1,10 +1,10 @@
 """A checked choice of game, preset, agent, settings, map and seed: all that fixes a run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, cast
 
 from qarcade.agents import AGENTS, find_agent
 from qarcade.agents.agent import Agent
@@ -14,8 +14,8 @@ from qarcade.core.errors import UserError
 from qarcade.core.record import configure, holder_of, settings_of
 from qarcade.core.settings import Setting, Value
 from qarcade.games import find_game
-from qarcade.games.game import Game, Preset, Senses, World
-from qarcade.training.mover import NO_MOVES, mover
+from qarcade.games.game import Budget, Game, Preset, Rules, Senses, World, same_move
+from qarcade.training.stepping import NO_MOVES, stepper
 
 SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
 
@@ -60,8 +60,21 @@ class Setup:
         return f"{self.game.name} {self.preset.name}{rule}"
 
     @property
+    def rules(self) -> Rules:
+        return self.preset.rules or _rules_of(self.game)
+
+    @property
+    def to_move(self) -> Callable[[Any, int], int]:
+        """Turns one of the agent's actions into one of the game's moves."""
+        return self.preset.actions.to_move if self.preset.actions else same_move
+
+    @property
     def world_kind(self) -> type[World]:
-        return self.senses.world or self.game.world
+        return cast(type[World], self.rules.world)
+
+    @property
+    def budget(self) -> Budget:
+        return self.preset.rule_budgets.get(self.agent.name, self.preset.budget)
 
     @cached_property
     def declared(self) -> Mapping[str, Setting]:
@@ -113,7 +126,7 @@ class Setup:
         world = self.new_world()
         if not maps.is_fixed(world):
             return self
-        mover(self.game, self.senses)(holder_of(world), 0, 0, NO_MOVES, False)
+        stepper(self.rules, self.senses, self.to_move)(holder_of(world), 0, 0, NO_MOVES, False)
         return replace(self, layout=maps.read_back(world))
 
     def differences(self, other: "Setup") -> list[Setting]:
@@ -170,9 +183,18 @@ class Setup:
         raise UserError(f"{self.game.name} {self.preset.name} has no setting {name!r}: {hint}")
 
 
+@cache
+def _rules_of(game: Game) -> Rules:
+    return Rules(game.world, game.reset, game.step)
+
+
 def agents_for(preset: Preset) -> list[Agent]:
     """The rules that a preset can learn with: those with the same kind of brain as its own."""
-    return [agent for agent in AGENTS.values() if agent.storage is AGENTS[preset.agent].storage]
+    return [
+        agent
+        for agent in AGENTS.values()
+        if agent.representation is AGENTS[preset.agent].representation
+    ]
 
 
 def _pair_up(game: Game, preset: str | None, agent: str | None) -> tuple[Preset, Agent]:

@@ -10,9 +10,9 @@ import numpy as np
 from qarcade.core.chance import Stream
 from qarcade.core.compiling import NotCompiledError, cached_only
 from qarcade.training.episode import Episode
-from qarcade.training.mover import states_if
 from qarcade.training.run import FrozenPlayer, Run
 from qarcade.training.setup import Setup
+from qarcade.training.stepping import states_if
 
 T = TypeVar("T")
 Report = Callable[[str, float], object]  # what is being done, and the share that is done
@@ -47,9 +47,9 @@ def warm_up(setup: Setup, report: Report = lambda *_: None) -> None:
 def load_loops(setup: Setup) -> None:
     """Load or compile, in this process, what training and testing need."""
     run = Run(setup)
-    run.brain.look_up(0)
+    run.q.look_up(0)
     run.advance(0)
-    FrozenPlayer(setup, run.brain, Stream.SHOWCASE)
+    FrozenPlayer(setup, run.q, Stream.SHOWCASE)
 
 
 def _try_everything(setup: Setup) -> None:

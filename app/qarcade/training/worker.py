@@ -151,7 +151,7 @@ class Worker:
     def _publish(self, with_copy: bool) -> None:
         if with_copy:
             started = time.monotonic()
-            if not self._run.brain.is_sound():
+            if not self._run.q.is_sound():
                 raise UserError("the values diverged: try a smaller α or γ")
             self.copy = self._run.duplicate()
             self._copy_due = started + max(0.05, (time.monotonic() - started) / COPY_SHARE)
@@ -163,7 +163,7 @@ class Worker:
             setup=run.setup,
             world=copy_of(run.world),
             state=int(run.tally.state),
-            values=run.brain.look_up(run.tally.state),
+            values=run.q.look_up(run.tally.state),
             last=copy_of(run.last) if run.steps > self._steps_at_start else None,
             steps=run.steps,
             episodes=run.episodes,

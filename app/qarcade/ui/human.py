@@ -28,15 +28,15 @@ class HumanGame:
     def restart(self) -> None:
         setup, seed = self.session.setup, random.randint(0, MAX_SEED)
         self.episode = Episode(setup, first_seed(seed, Stream.HUMAN))
-        brain = self.session.worker.copy.brain
-        self.rival = FrozenPlayer(setup, brain, Stream.HUMAN, seed) if self.challenge else None
+        q = self.session.worker.copy.q
+        self.rival = FrozenPlayer(setup, q, Stream.HUMAN, seed) if self.challenge else None
         self.moving = False  # a game that runs by itself waits for the first key
         self._queued: deque[int] = deque()
         self._metronome, self._ended_at = Metronome(), 0.0
 
     @property
     def values(self) -> Floats:
-        return self.session.worker.copy.brain.look_up(self.episode.state)
+        return self.session.worker.copy.q.look_up(self.episode.state)
 
     @property
     def advice(self) -> int | None:
@@ -44,7 +44,7 @@ class HumanGame:
         values = self.values
         if self.episode.world.over or values.min() == values.max():
             return None
-        return int(self.episode.setup.senses.to_move(self.episode.world, int(values.argmax())))
+        return int(self.episode.setup.to_move(self.episode.world, int(values.argmax())))
 
     def key(self, key: int) -> None:
         if key in self.look.keys:
@@ -89,7 +89,7 @@ class HumanGame:
         if self.teaches:
             before, state = copy_of(world), self.episode.state
             for action in range(len(senses.space.actions)):
-                if senses.to_move(world, action) == move:  # a move against a lane has no action
+                if self.episode.setup.to_move(world, action) == move:
                     session.edit(partial(Run.learn_from, world=before, state=state, action=action))
         self.episode.move(move)
         if self.rival and not self.rival.world.over:

@@ -47,7 +47,7 @@ class Lesson:
         if not option.keeps_agent:
             return Run(self.setup(option))
         run = Run(self.setup(self.options[0]))
-        for _ in run.spend(run.setup.preset.budget):
+        for _ in run.spend(run.setup.budget):
             pass
         run.change(self.setup(option))
         return run

@@ -46,7 +46,7 @@ class Session:
         worker = Worker(run, run.setup.preset.opening_speed)  # first, in case it fails
         old = self.worker.close()
         self.autosave_now()
-        if old.steps or len(old.brain.experience()[0]) > 0:
+        if old.steps or len(old.q.experience()[0]) > 0:
             self.previous = old
         if not old.setup.pinned().plays_like(run.setup.pinned()):  # a save spells out its map
             self.human_best = None

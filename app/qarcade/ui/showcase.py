@@ -2,7 +2,7 @@
 
 import time
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.core.chance import Stream
 from qarcade.games.game import GROWN_UP
 from qarcade.training.run import FrozenPlayer
@@ -28,9 +28,9 @@ class Metronome:
 
 class Showcase(FrozenPlayer):
     def __init__(
-        self, setup: Setup, brain: Brain, age: int = GROWN_UP, ending_seconds: float = 1.2
+        self, setup: Setup, q: QFunction, age: int = GROWN_UP, ending_seconds: float = 1.2
     ) -> None:
-        super().__init__(setup, brain, Stream.SHOWCASE, age=age)
+        super().__init__(setup, q, Stream.SHOWCASE, age=age)
         self._metronome, self._ending_seconds = Metronome(), ending_seconds
 
     def play(self, speed: float) -> None:

@@ -1,25 +1,19 @@
 """Senses that look beyond the next square. They state facts about each move, and pick none."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-
-import numpy as np
 
 from qarcade.core.compiling import compiled
 from qarcade.core.space import Fact, Space
-from qarcade.games.game import Senses
+from qarcade.games.game import Actions, Rules, Senses
 from qarcade.games.snake import survey
-from qarcade.games.snake.rules import DOWN, LEFT, OFFSET, RIGHT, UP
+from qarcade.games.snake.rules import OFFSET
 from qarcade.games.snake.survey import Surveyor
+from qarcade.games.snake.turns import TURNS, turn
 
 FATES = ("dies", "loses tail", "splits", "splits briefly", "whole")
 DIES, LOSES_TAIL, SPLITS, SPLITS_BRIEFLY, WHOLE = range(5)
 FATE_IN_WORDS = {"loses tail": "loses its tail", "splits": "splits the space", "whole": "safe"}
 
-TURNS = ("left", "straight", "right")
-AFTER_TURN = np.array(  # [heading, turn]
-    [[0, 0, 0], [LEFT, UP, RIGHT], [RIGHT, DOWN, LEFT], [DOWN, LEFT, UP], [UP, RIGHT, DOWN]]
-)
 EXITS = ("row", "column")
 
 
@@ -36,11 +30,6 @@ def judge(snake: Surveyor, move: int) -> int:
     else:
         fate = SPLITS if survey.splits(snake, square, survey.soon(snake)) else SPLITS_BRIEFLY
     return fate + 5 * survey.leads_to_apple(snake, square)
-
-
-@compiled
-def turn(snake: Surveyor, action: int) -> int:
-    return int(AFTER_TURN[snake.heading, action])
 
 
 @compiled
@@ -93,17 +82,13 @@ SPACE = Senses(
     Space((*facts_of(TURNS), Fact.among("hunger", "fed", "hungry", "starving")), TURNS),
     sense_space,
     in_words,
-    to_move=turn,
-    world=Surveyor,
-    reset=survey.reset_open,
-    step=survey.step,
-    aside=practice_notice,
 )
-LANES = replace(
-    SPACE,
-    name="lanes",
-    space=Space((*facts_of(EXITS), Fact.among("snugger", "neither", *EXITS)), EXITS),
-    sense=sense_lanes,
-    to_move=take_exit,
-    reset=survey.reset_lanes,
+LANES = Senses(
+    "lanes",
+    Space((*facts_of(EXITS), Fact.among("snugger", "neither", *EXITS)), EXITS),
+    sense_lanes,
+    in_words,
 )
+LANE_EXITS = Actions(EXITS, take_exit)
+OPEN_RULES = Rules(Surveyor, survey.reset_open, survey.step)
+LANE_RULES = Rules(Surveyor, survey.reset_lanes, survey.step)

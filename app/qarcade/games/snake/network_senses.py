@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from qarcade.core.compiling import compiled
 from qarcade.core.settings import setting
 from qarcade.core.space import Fact, Space
-from qarcade.games.game import Senses
-from qarcade.games.snake.rules import MOVES, OFFSET, RIGHT, UP, Snake
+from qarcade.games.game import Rules, Senses
+from qarcade.games.snake.rules import MOVES, OFFSET, RIGHT, UP, Snake, reset, step
 from qarcade.games.snake.senses import sense_byte
 
 WAYS = tuple(move.lower() for move in MOVES[UP:])
@@ -57,4 +57,5 @@ FACTS = (
     *(Fact(f"apple_{side}") for side in APPLE_SIDES),
     Fact("heading", len(MOVES)),
 )
-THIRTEEN = Senses("thirteen", Space(FACTS, MOVES), sense_thirteen, in_words, world=Wary)
+THIRTEEN = Senses("thirteen", Space(FACTS, MOVES), sense_thirteen, in_words)
+WARY_RULES = Rules(Wary, reset, step)

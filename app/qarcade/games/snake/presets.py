@@ -6,8 +6,9 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import far_senses, rules
-from qarcade.games.snake.network_senses import THIRTEEN
+from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
 from qarcade.games.snake.senses import BYTE
+from qarcade.games.snake.turns import TURNING
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -39,6 +40,9 @@ SPACE = Preset(
     opening_speed=100_000,
     settings={**OPEN_BOARD, "alpha": 0.1, "alpha_halflife": 1000, "practice_steps": 40_000_000},
     test_episodes=100,
+    actions=TURNING,
+    rules=far_senses.OPEN_RULES,
+    aside=far_senses.practice_notice,
 )
 
 LANES = Preset(
@@ -54,6 +58,9 @@ LANES = Preset(
     },
     test_episodes=200,
     check=check_even_sides,
+    actions=far_senses.LANE_EXITS,
+    rules=far_senses.LANE_RULES,
+    aside=far_senses.practice_notice,
 )
 
 DQN = Preset(
@@ -69,6 +76,7 @@ DQN = Preset(
         **{"death_reward": -20, "step_reward": -0.4, "turn_reward": 0.4},
     },
     agent="dqn",
+    rules=WARY_RULES,
 )
 
 DQN_SPACE = Preset(
@@ -86,6 +94,9 @@ DQN_SPACE = Preset(
     },
     agent="dqn",
     test_episodes=100,
+    actions=TURNING,
+    rules=far_senses.OPEN_RULES,
+    aside=far_senses.practice_notice,
 )
 
 SNAKE = Game(

@@ -75,7 +75,7 @@ def update_lines(setup: Setup, last: LastStep) -> list[tuple[str, str, str]]:
     def term(number: str) -> str:
         return f"({number})" if number.startswith("−") else number
 
-    is_table = setup.agent.storage is TABLE
+    is_table = setup.agent.representation is TABLE
     return [
         ("old value", "", old),
         ("reward", "", reward),

@@ -76,7 +76,7 @@ class CompareForm:
 
     def _choose(self, game: Game, preset: str | None = None) -> None:
         self.base = Setup.choose(game, preset)
-        budget = self.base.preset.budget
+        budget = self.base.budget
         self._unit = "steps" if budget.steps else "episodes"
         self._length = min(budget.steps or budget.episodes or QUICK_STEPS, QUICK_STEPS)
         self._set_key("gamma")

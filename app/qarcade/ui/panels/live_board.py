@@ -39,20 +39,20 @@ class LiveBoard(Board):
             speed, status = worker.speed, "Live: these are the very steps being learned."
         else:
             if self._showcase is None or self._showcase.setup is not copy.setup:
-                self._showcase = Showcase(copy.setup, copy.brain, copy.steps)
+                self._showcase = Showcase(copy.setup, copy.q, copy.steps)
             show = self._showcase
             speed = self.look.watch_speed * self.look.hurry(show.world)
-            show.brain, show.tally.least_age = copy.brain, copy.steps
+            show.q, show.tally.least_age = copy.q, copy.steps
             show.play(speed)
             world, state = show.world, int(show.tally.state)
-            values = copy.brain.look_up(state)
+            values = copy.q.look_up(state)
             status = "Too fast to watch, so the latest copy of the agent plays here, more slowly."
-        insight = Insight(copy.setup, world, state, copy.brain, self._session.optimum)
+        insight = Insight(copy.setup, world, state, copy.q, self._session.optimum)
         overlay = overlays_for(now.setup).get(self.overlay)
         if editor and editor.draft:
             world, overlay = editor.draft, None
         self.draw(ui, area, world, speed, status, overlay and (overlay, insight))
-        if aside := now.setup.senses.aside(world):
+        if aside := now.setup.preset.aside(world):
             self.tag(ui, aside)
         if editor:
             editor.attach(ui, self.area, world)

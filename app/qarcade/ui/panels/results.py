@@ -83,7 +83,7 @@ def verdict(session: Session) -> str:
 def _replay(shell: Shell, session: Session, title: str) -> None:
     run = session.worker.copy
     if tape := run.history.tape(REPLAYS[title]):
-        shell.push(Replay(shell, run.setup, run.brain, tape, title))
+        shell.push(Replay(shell, run.setup, run.q, tape, title))
 
 
 def _export(shell: Shell, session: Session) -> None:

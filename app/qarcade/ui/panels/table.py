@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.agents.table import Table
 from qarcade.core.record import Floats, Ints
 from qarcade.games.game import Senses
@@ -36,26 +36,26 @@ class TablePanel:
         self._began = self._sort_due = 0.0
 
     def draw(self, ui: Controls, area: FRect, run: Run, state: int) -> None:
-        senses, brain = run.setup.senses, run.brain
+        senses, q = run.setup.senses, run.q
         self._keep_sorted(ui, run)
         footer = cut_bottom(area, CHIP, 4)
         find = partial(self._scroll_to, state)
         ui.button(
             cut_right(footer, 130), "Find current row", "Scroll to the state on the board.", find
         )
-        source = "states so far" if isinstance(brain, Table) else "states in its replay memory"
+        source = "states so far" if isinstance(q, Table) else "states in its replay memory"
         ui.text(f"{len(self._states):,} {source}", footer, SMALL, MUTED)
 
         width = area.width - 18
         self._draw_headings(ui, FRect(cut_top(area, 24, 2)).move_to(width=width), senses)
         pinned = cut_top(area, ROW, 6).move_to(width=width)
-        self._draw_row(ui, pinned, senses, state, brain.look_up(state), "now", True)
+        self._draw_row(ui, pinned, senses, state, q.look_up(state), "now", True)
         ui.fill(FRect(area.x, area.y - 4, width, 1), LINE)
         places = dict(self._scroller.rows(ui, area, len(self._states), ROW))
         states, visits = self._states[list(places)], self._visits[list(places)]
-        if isinstance(brain, Table):  # fresher than those that were sorted by
-            visits = brain.visits[brain.rows_of(states)].sum(axis=1)
-        rows = zip(places.values(), states.tolist(), brain.look_up(states), visits, strict=True)
+        if isinstance(q, Table):  # fresher than those that were sorted by
+            visits = q.visits[q.rows_of(states)].sum(axis=1)
+        rows = zip(places.values(), states.tolist(), q.look_up(states), visits, strict=True)
         for place, shown, values, count in rows:
             place.width = width
             self._draw_row(ui, place, senses, shown, values, brief(count), shown == state)
@@ -68,11 +68,11 @@ class TablePanel:
         if self._sorting and self._sorting.done():
             (self._states, self._visits), self._sorting = self._sorting.result(), None
             self._sort_due = now + max(0.5, 10 * (now - self._began))
-        wanted = (id(run.brain), run.steps, self._column, self._descending)
+        wanted = (id(run.q), run.steps, self._column, self._descending)
         if self._sorting is None and wanted != self._sorted and now >= self._sort_due:
             # A network works out values in shared room, so the other thread gets a copy.
-            brain = run.brain if isinstance(run.brain, Table) else run.brain.duplicate()
-            self._sorting = in_background(partial(in_order, brain, self._column, self._descending))
+            q = run.q if isinstance(run.q, Table) else run.q.duplicate()
+            self._sorting = in_background(partial(in_order, q, self._column, self._descending))
             self._sorted, self._began = wanted, now
         if self._sorting:
             ui.animate()
@@ -139,10 +139,8 @@ class TablePanel:
             ui.text(words, row, 12)
 
 
-def in_order(brain: Brain, column: int, descending: bool) -> tuple[Ints, Ints]:
-    states, visits = brain.experience()
-    keys = (
-        {STATE: states, VISITS: visits}[column] if column < 0 else brain.look_up(states)[:, column]
-    )
+def in_order(q: QFunction, column: int, descending: bool) -> tuple[Ints, Ints]:
+    states, visits = q.experience()
+    keys = {STATE: states, VISITS: visits}[column] if column < 0 else q.look_up(states)[:, column]
     order = np.argsort(-keys if descending else keys, kind="stable")
     return states[order], visits[order]

@@ -31,7 +31,7 @@ def posed_world(game: str) -> World:
     setup = Setup.choose(game, settings=LOOKS[game].pose_settings)
     world = setup.new_world()
     start_clock(world, 1, GROWN_UP)
-    (setup.senses.reset or setup.game.reset)(world)
+    setup.rules.reset(world)
     LOOKS[game].pose(world)
     return world
 

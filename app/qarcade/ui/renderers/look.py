@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pygame import FRect
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.core.record import Floats
 from qarcade.core.settings import Value
 from qarcade.training.setup import Setup
@@ -29,7 +29,7 @@ class Insight(NamedTuple):
     setup: Setup
     world: Any
     state: int
-    brain: Brain
+    q: QFunction
     optimum: Callable[[], Solution | str]  # or the reason that there is none
 
 

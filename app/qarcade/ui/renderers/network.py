@@ -14,7 +14,7 @@ from qarcade.ui.renderers.look import Insight, Overlay
 
 
 def draw(canvas: Canvas, area: FRect, insight: Insight) -> str:
-    network, space = cast(Network, insight.brain), insight.setup.senses.space
+    network, space = cast(Network, insight.q), insight.setup.senses.space
     inputs, *hidden = network.activations(insight.state)
     values, progress = network.look_up(insight.state), network.progress[0]
     card = inset(area, 10)
@@ -50,5 +50,5 @@ def draw(canvas: Canvas, area: FRect, insight: Insight) -> str:
 NETWORK_OVERLAY = Overlay(
     "Show the network's inputs, activations and loss.",
     draw,
-    lambda setup: setup.agent.storage is NETWORK,
+    lambda setup: setup.agent.representation is NETWORK,
 )

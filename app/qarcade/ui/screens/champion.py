@@ -31,7 +31,7 @@ class Champion(Screen):
     def __init__(self, shell: Shell, run: Run) -> None:
         self.accent, self._shell, self._run = run.setup.game.name, shell, run
         self.show, self._board = (
-            Showcase(run.setup, run.brain, ending_seconds=4),
+            Showcase(run.setup, run.q, ending_seconds=4),
             Board(run.setup.game),
         )
         self.speed, self.paused = self._board.look.champions[run.setup.preset.name], False
@@ -78,7 +78,7 @@ class Champion(Screen):
             words += f" Here it has won {wins:,} of {show.episodes:,}. Best {best}."
         ui.paragraph(words, cut_top(side, 84), SMALL + 1)
         if self.speed <= 50 or self.paused:
-            brain.draw_thoughts(ui, side, setup, state, run.brain.look_up(state))
+            brain.draw_thoughts(ui, side, setup, state, run.q.look_up(state))
         else:
             words = "Slow it down or pause it, to read what it sees and thinks."
             ui.paragraph(words, cut_top(side, 52), SMALL + 1, MUTED)

@@ -3,7 +3,7 @@
 import pygame
 from pygame import Event
 
-from qarcade.agents.agent import Brain
+from qarcade.agents.agent import QFunction
 from qarcade.training.episode import Episode
 from qarcade.training.history import Tape
 from qarcade.training.setup import Setup
@@ -21,9 +21,9 @@ STEPS_A_FRAME = 20_000  # of catching up with the scrubber
 
 
 class Replay(Screen):
-    def __init__(self, shell: Shell, setup: Setup, brain: Brain, tape: Tape, title: str) -> None:
+    def __init__(self, shell: Shell, setup: Setup, q: QFunction, tape: Tape, title: str) -> None:
         self.accent, self._shell, self._title = setup.game.name, shell, title
-        self._brain, self._tape, self._board = brain, tape, Board(setup.game)
+        self._q, self._tape, self._board = q, tape, Board(setup.game)
         self.episode, self._metronome = Episode(setup, tape.seed, tape.age), Metronome()
         self._speed = max(self._board.look.watch_speed, len(tape.moves) / LONGEST_SECONDS)
         self.position, self.playing = 0, True
@@ -92,7 +92,7 @@ class Replay(Screen):
             self._speed,
             f"A game from training, after {self._tape.age:,} steps.",
         )
-        thoughts.draw_thoughts(ui, side, setup, episode.state, self._brain.look_up(episode.state))
+        thoughts.draw_thoughts(ui, side, setup, episode.state, self._q.look_up(episode.state))
         made = (
             f"Its next move was {setup.game.moves[moves[self.position]].lower()}. "
             if self.position < len(moves)

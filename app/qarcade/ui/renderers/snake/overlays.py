@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import FRect
 
-from qarcade.games.snake.far_senses import EXITS, TURNS
+from qarcade.games.snake.far_senses import EXITS
 from qarcade.games.snake.rules import (
     DOWN,
     LEFT,
@@ -16,6 +16,7 @@ from qarcade.games.snake.rules import (
     heading_after,
 )
 from qarcade.games.snake.survey import lane_move
+from qarcade.games.snake.turns import TURNS
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.theme import BAD, GOLD, GOOD, TEXT, rgb
@@ -39,7 +40,8 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
     if far_sighted:
         names = enumerate(used.space.actions)
         seen = {
-            used.to_move(snake, a): (facts[f"{n}_fate"], facts[f"{n}_to_apple"]) for a, n in names
+            insight.setup.to_move(snake, a): (facts[f"{n}_fate"], facts[f"{n}_to_apple"])
+            for a, n in names
         }
     else:
         seen = {}

@@ -6,7 +6,7 @@ from pygame import FRect
 from qarcade.core.record import Floats
 from qarcade.games.trail.rules import MOVES
 from qarcade.games.trail.senses import PLENTY, SUPPLIES
-from qarcade.training.mover import states_if
+from qarcade.training.stepping import states_if
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_top, inset
@@ -64,7 +64,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
 def _values(insight: Insight) -> Floats:
     """[health from full down, food, action]"""
     food, health = np.meshgrid(np.arange(PLENTY + 1), np.arange(insight.world.full_health, 0, -1))
-    return insight.brain.look_up(
+    return insight.q.look_up(
         states_if(insight.setup.senses, insight.world, food=food, health=health)
     )
 

@@ -11,7 +11,7 @@ from qarcade.core.record import Floats, Ints
 from qarcade.games.treasure.island import FREE, PIRATE, Island, place_of
 from qarcade.games.treasure.maps import board
 from qarcade.games.treasure.senses import SQUARE
-from qarcade.training.mover import states_if
+from qarcade.training.stepping import states_if
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.theme import BACKGROUND, GOLD, WHITE, Colour, heat, mix, rgb
@@ -44,12 +44,12 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
 
 def values(canvas: Canvas, area: FRect, insight: Insight) -> str:
     states, shown = _survey(insight)
-    best = insight.brain.look_up(states).max(axis=-1)
+    best = insight.q.look_up(states).max(axis=-1)
     return _heat_map(canvas, area, insight, best, best, shown, "Best value")
 
 
 def visits(canvas: Canvas, area: FRect, insight: Insight) -> str:
-    (states, shown), table = _survey(insight), cast(Table, insight.brain)
+    (states, shown), table = _survey(insight), cast(Table, insight.q)
     counts = table.visits[table.rows_of(states)].sum(axis=-1).astype(float)
     return _heat_map(canvas, area, insight, counts, np.log1p(counts), shown, "Visits")
 
@@ -58,7 +58,7 @@ def policy(canvas: Canvas, area: FRect, insight: Insight) -> str:
     states, shown = _survey(insight)
     grid = grid_of(canvas, area, insight.world)
     _wash(canvas, grid, insight.world, np.zeros_like(shown))
-    _arrows(canvas, grid, insight.brain.look_up(states), shown, NAVY)
+    _arrows(canvas, grid, insight.q.look_up(states), shown, NAVY)
     return "Its best move on each square." + _assumption(insight)
 
 
@@ -69,7 +69,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     (states, shown), grid = _survey(insight), grid_of(canvas, area, insight.world)
     if solution.best.shape[2:4] != shown.shape:
         return ""
-    q, best = insight.brain.look_up(states), solution.best[0, 0]
+    q, best = insight.q.look_up(states), solution.best[0, 0]
     shown &= best.any(axis=-1)
     differs = shown & ((q == q.max(axis=-1, keepdims=True)) & ~best).any(axis=-1)
     _wash(canvas, grid, insight.world, differs)

@@ -1,4 +1,4 @@
-"""The `eval`, `solve` and `compare` commands."""
+"""The `compare` command."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -12,38 +12,7 @@ from qarcade.games.game import Budget
 from qarcade.storage import results
 from qarcade.storage.maps import read_optional_map
 from qarcade.storage.reading import make_writable_folder
-from qarcade.training import evaluation, solver
 from qarcade.training.comparison import Comparison, variants
-
-
-def evaluate(episodes: str | None, as_json: bool, **given: Any) -> None:
-    request = Request(**given)
-    run = request.run()
-    setup = run.setup
-    with progress_bar(f"Testing {setup.title}") as on_progress:
-        result = evaluation.evaluate(setup, run.brain, episodes, request.seed or 0, on_progress)
-    endings = ", ".join(f"{name} {count:,}" for name, count in result.outcomes.items() if count)
-    who = request.load.name if request.load else "An untrained agent"
-    lines = [
-        f"{who} played {result.episodes:,} games of {setup.title}, frozen.",
-        f"Mean {setup.game.score_name} {result.mean_score:,.2f}, best {result.max_score:,.6g}. "
-        f"Mean return {result.mean_return:,.2f}, in {result.mean_steps:,.1f} steps.",
-        f"Wins {result.win_rate:.2%}. Endings: {endings}.",
-    ]
-    report(as_json, asdict(result), lines)
-
-
-def solve(as_json: bool, **given: Any) -> None:
-    setup = Request(**given).run().setup
-    best = solver.solve(setup)
-    facts = {name: getattr(best, name) for name in ("expected_return", "win_rate", "mean_steps")}
-    lines = [
-        f"The best possible play of {setup.game.name} {setup.preset.name} returns "
-        f"{best.expected_return:,.6g}, wins {best.win_rate:.2%} "
-        f"and takes {best.mean_steps:,.1f} steps.",
-        f"This is undiscounted and with no step limit{best.caveat and f'; {best.caveat}'}.",
-    ]
-    report(as_json, facts, lines)
 
 
 def compare(

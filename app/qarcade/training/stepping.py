@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qarcade.core.compiling import Kernel
 from qarcade.core.record import Ints, Rows, copy_of_rows, dtype_of, holder_of
-from qarcade.games.game import Game, Senses, World, start_clock, tick_clock
+from qarcade.games.game import Rules, Senses, World, start_clock, tick_clock
 
 Report = tuple[int, float, bool, bool]  # state, reward, terminated, truncated
 NO_MOVES = np.zeros(0, np.uint8)
@@ -16,9 +16,11 @@ GO_ON = -1
 
 
 @cache
-def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint8], bool], Report]:
-    reset, step = senses.reset or game.reset, senses.step or game.step
-    sense, to_move = senses.sense, senses.to_move
+def stepper(
+    rules: Rules, senses: Senses, to_move: Any
+) -> Kernel[[Rows, int, int, NDArray[np.uint8], bool], Report]:
+    reset, step = rules.reset, rules.step
+    sense = senses.sense
 
     def play(
         worlds: Rows, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool
@@ -37,7 +39,7 @@ def mover(game: Game, senses: Senses) -> Kernel[[Rows, int, int, NDArray[np.uint
             tick_clock(world, move, reward, terminated or truncated)
         return sense(world), reward, terminated, truncated
 
-    return Kernel(play, (reset, step, sense, to_move), str(dtype_of(senses.world or game.world)))
+    return Kernel(play, (reset, step, sense, to_move), str(dtype_of(rules.world)))
 
 
 @cache
