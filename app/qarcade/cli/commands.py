@@ -17,6 +17,13 @@ OPTIONS = {
         "--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Change a setting."
     ),
     "map": click.option("--map", "map_file", type=FILE, metavar="FILE", help="A treasure map."),
+    "code": click.option("--code", type=FILE, metavar="FILE", help="Your own Python functions."),
+    "env": click.option(
+        "--env", metavar="KEY=VALUE", multiple=True, help="An option for gymnasium.make."
+    ),
+    "actions": click.option(
+        "--actions", metavar="A,B,C", help="The order of a loaded table's columns."
+    ),
     "seed": click.option("--seed", type=int, metavar="N", help="Fixes all the luck. Default: 0."),
     "load": click.option("-l", "--load", type=FILE, metavar="FILE", help="Start from this agent."),
     "save": click.option("-s", "--save", metavar="PATH", help="Save to this file or folder."),
@@ -27,7 +34,7 @@ OPTIONS = {
     "episodes": click.option("--episodes", metavar="N", help="Play this many games."),
     "json": click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
 }
-WORLD = "preset agent set map seed saves"
+WORLD = "preset agent set map code env seed saves"
 
 
 def options(names: str) -> Callable[[Command], Command]:
@@ -40,7 +47,7 @@ def options(names: str) -> Callable[[Command], Command]:
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@options(f"load save {WORLD}")
+@options(f"load actions save {WORLD}")
 @click.pass_context
 def qarcade(context: click.Context, /, **given: Any) -> None:
     """Learn reinforcement learning by watching it happen.
@@ -58,7 +65,7 @@ def qarcade(context: click.Context, /, **given: Any) -> None:
 
 
 @qarcade.command()
-@options(f"game load save {WORLD}")
+@options(f"game load actions save {WORLD}")
 def watch(game: str, **given: Any) -> None:
     """Open the window on a game that is learning."""
     from qarcade.cli.window import open_window
@@ -67,7 +74,7 @@ def watch(game: str, **given: Any) -> None:
 
 
 @qarcade.command()
-@options(f"game load save {WORLD}")
+@options(f"game load actions save {WORLD}")
 def play(game: str, **given: Any) -> None:
     """Open the window on a game for you to play."""
     from qarcade.cli.window import open_window
@@ -79,7 +86,7 @@ def play(game: str, **given: Any) -> None:
 @options("game steps episodes")
 @click.option("--seconds", metavar="S", help="Train for this long.")
 @click.option("--results", type=FILE, metavar="DIR", help="Write a row for every game here.")
-@options(f"load save {WORLD} json")
+@options(f"load actions save {WORLD} json")
 def train(**given: Any) -> None:
     """Train with no window, and save the agent."""
     from qarcade.cli.training import train
@@ -88,7 +95,7 @@ def train(**given: Any) -> None:
 
 
 @qarcade.command("eval")
-@options(f"game load episodes {WORLD} json")
+@options(f"game load actions episodes {WORLD} json")
 def evaluate(**given: Any) -> None:
     """Test an agent: frozen, greedy, on unseen games."""
     from qarcade.cli.evaluating import evaluate
@@ -97,17 +104,31 @@ def evaluate(**given: Any) -> None:
 
 
 @qarcade.command()
-@options(f"game load {WORLD} json")
+@options("game load")
+@click.option("-s", "--save", metavar="PATH", help="Save the best values as a table.")
+@click.option(
+    "--sweeps", type=click.IntRange(0), metavar="K", help="Stop after this many sweeps from 0."
+)
+@options(f"{WORLD} json")
 def solve(**given: Any) -> None:
     """Find the exact optimum, where there is one."""
     from qarcade.cli.solving import solve
 
+    for name in ("save", "sweeps"):
+        if name not in solve.__annotations__:
+            del given[name]
     solve(**given)
 
 
 @qarcade.command()
 @options("game")
-@click.option("--vary", required=True, metavar="KEY=A,B,C", help="A setting, agent or preset.")
+@click.option(
+    "--vary",
+    required=True,
+    multiple=True,
+    metavar="KEY=A,B,C",
+    help="A setting, agent or preset. Give it twice for a grid.",
+)
 @click.option(
     "--seeds", type=int, default=10, metavar="N", help="Runs for each value. Default: 10."
 )
@@ -121,6 +142,8 @@ def compare(**given: Any) -> None:
     """Vary one thing over many seeds."""
     from qarcade.cli.comparing import compare
 
+    if compare.__annotations__["vary"] is str:
+        given["vary"] = given["vary"][-1]
     compare(**given)
 
 

@@ -24,6 +24,9 @@ class Request:
     seed: int | None = None
     load: Path | None = None
     saves_folder: Path | None = None
+    code: Path | None = None
+    env: tuple[str, ...] = ()
+    actions: str | None = None
 
     @property
     def folder(self) -> Path:
