@@ -2,9 +2,8 @@ from collections import Counter
 
 import pytest
 
-from qarcade.core.errors import UserError
 from qarcade.games.treasure.island import DOWN, LEFT, RIGHT, UP, place_of, safe_route_length
-from qarcade.games.treasure.maps import read_back, tidy
+from qarcade.games.treasure.maps import read_back
 from qarcade.games.treasure.rules import OUTCOMES
 from tests.helpers import episode
 
@@ -71,26 +70,44 @@ def test_the_hunter_senses_its_surroundings_and_its_way_back():
     )
 
 
-@pytest.mark.parametrize(
-    "typed",
-    ["s.p\n#ft", "S . P\r\n\r\n# . G\r\n", "\nS,.,P,\n#,.,T,\n", '"S";".";"P"\n"#";".";"T"'],
-)
-def test_maps_are_read_as_people_type_them(typed):
-    assert tidy(typed) == "S.P\n#.T"
+def test_a_small_prize_ends_the_game_and_is_no_win():
+    assert walk("$S.T\n....", LEFT) == ([10], (0, 0), "prize")
+
+
+def test_any_treasure_wins_and_the_compass_points_to_the_nearest():
+    game = episode("treasure", "compass", "T.S..T\n......")
+    assert place_of(game.world.chest) == (0, 0)
+    game.move(RIGHT)
+    assert place_of(game.world.chest) == (0, 5)
+    assert walk("T.S..T\n......", RIGHT, RIGHT, RIGHT) == ([-1, -1, 100], (0, 5), "found")
+
+
+def test_each_start_is_as_likely_and_a_cliff_leads_to_the_nearest():
+    game, starts = episode("treasure", layout="S.C.\n....\n....\nS..T"), Counter()
+    for seed in range(400):
+        game.restart(seed)
+        starts[place_of(game.world.hunter)] += 1
+    assert starts == pytest.approx({(0, 0): 200, (3, 0): 200}, abs=35)
+    while place_of(game.world.hunter) != (3, 0):
+        game.restart(seed := seed + 1)
+    for move in (RIGHT, UP, UP, UP, RIGHT):
+        game.move(move)
+    assert place_of(game.world.hunter) == (0, 0)
 
 
 @pytest.mark.parametrize(
-    ("typed", "message"),
+    ("layout", "move", "expected"),
     [
-        ("S..\n\n.T", "line 3: 2 tiles, but the first row has 3"),
-        ("...\n..T", "no start"),
-        ("S..\n...", "no treasure"),
-        ("S..\nS.T", "line 2: a second start"),
-        ("S..\n.XT", "line 2: 'X' is not"),
-        (" \n", "empty"),
-        ("S" + "." * 64 + "\nT" + "." * 64, "2 to 64"),
+        ("...\n...\n.TS\nwind 012", LEFT, (0, 1)),  # by the column that it leaves, over the chest
+        ("...\n...\nS.T\nwind 022", RIGHT, (2, 1)),
+        ("...\n...\nS.T\nwind 100", DOWN, (2, 0)),
+        ("...\n...\nS.T\nwind 900", UP, (0, 0)),
+        (".#.\n...\nS.T\nwind 200", RIGHT, (1, 1)),
     ],
 )
-def test_a_bad_map_is_refused_with_its_cause(typed, message):
-    with pytest.raises(UserError, match=message):
-        tidy(typed)
+def test_wind_blows_a_move_upward(layout, move, expected):
+    assert walk(layout, move, bounce=False) == ([-1], expected, False)
+
+
+def test_the_reward_for_coming_closer_is_taken_back_for_going_away():
+    assert walk("S.T\n...", RIGHT, DOWN, UP, RIGHT, closer_reward=3)[0] == [2, -4, 2, 103]

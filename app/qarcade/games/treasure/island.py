@@ -15,7 +15,7 @@ from qarcade.games.game import World
 MAX_SIDE = 64
 STRIDE = 128
 SQUARES = STRIDE * (MAX_SIDE + 2)
-FREE, TREASURE, PIRATE, CLIFF, HOLE, ROCK, SEA = range(7)
+FREE, TREASURE, PIRATE, CLIFF, HOLE, PRIZE, ROCK, SEA = range(8)  # from ROCK on, they block
 
 MOVES = ("up", "right", "down", "left")  # clockwise, so that turning is adding
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -35,6 +35,10 @@ class Island(World):
     backtrack_reward: float = reward(0, "What is also added for going back the way it first came.")
     cliff_reward: float = reward(-100, "The reward for falling off a cliff, back to the start.")
     hole_reward: float = reward(0, "The reward for falling into a hole, which ends the game.")
+    prize_reward: float = reward(10, "The reward for taking a small prize, which ends the game.")
+    closer_reward: float = reward(
+        0, "What is added for a step nearer the chest, and taken off for a step away."
+    )
     bounce: bool = setting(True, "Whether a move off the board goes the opposite way, or nowhere.")
     slip_chance: float = setting(0.0, "The chance that a move goes to one side instead.")
     patience: int = setting(4, "Steps allowed in a game, in board areas.", 1, 200)
@@ -42,12 +46,20 @@ class Island(World):
     width: int  # of the map in play, and 0 until there is one
     height: int
     map_seed: int
-    start: int
-    chest: int
+    starts: Ints = array(np.uint16, MAX_SIDE**2)  # of a given map, which may have several
+    start_count: int
+    chests: Ints = array(np.uint16, MAX_SIDE**2)
+    chest_count: int
+    wind: Ints = array(np.uint8, STRIDE)  # the squares that each column blows a move upward
+    is_windy: bool
+
+    start: int  # of this game
+    chest: int  # the nearest one
     hunter: int
     came_from: int
     stepped_on: int  # differs from `hunter` only after a fall off a cliff
-    went: int  # the way it really went, which after a slip or a bounce is not the move
+    set_off: int  # the way it set off, which after a slip is not the move
+    went: int  # the way it really went, which after a bounce is the opposite one
     pirates_met: int
     tiles: Ints = array(np.uint8, SQUARES)
     footprints: Ints = array(np.int32, SQUARES)  # visits in this game
@@ -73,8 +85,25 @@ def neighbour(square: int, way: int) -> int:
 
 
 @compiled
+def distance(one: int, other: int) -> int:
+    """In moves, if nothing were in the way."""
+    return abs(one // STRIDE - other // STRIDE) + abs(one % STRIDE - other % STRIDE)
+
+
+@compiled
+def nearest(squares: Ints, count: int, to: int) -> int:
+    """Among the first `count` squares."""
+    best = int(np.int64(squares[0]))
+    for n in range(1, count):
+        square = int(np.int64(squares[n]))
+        if distance(square, to) < distance(best, to):
+            best = square
+    return best
+
+
+@compiled
 def way_back(island: Island) -> int:
-    """The way to where the first footprints on the hunter's square came from, or -1."""
+    """The way back to where the hunter first entered its square from, or -1."""
     return (
         -1
         if island.hunter == island.start

@@ -1,24 +1,32 @@
 """The rules of the treasure hunt, and of the textbook boards."""
 
+import numpy as np
+
 from qarcade.core.chance import below, reseed, uniform
 from qarcade.core.compiling import compiled, natural
 from qarcade.games.game import Result
 from qarcade.games.treasure.island import (
     CLIFF,
+    DOWN,
+    FREE,
     HOLE,
     PIRATE,
+    PRIZE,
     ROCK,
     SEA,
-    TREASURE,
+    STRIDE,
+    UP,
     Island,
+    distance,
     draw_map,
+    nearest,
     neighbour,
     way_back,
     wipe_footprints,
 )
 
-OUTCOMES = ("found", "robbed", "fell", "timeout")
-FOUND, ROBBED, FELL, TIMEOUT = range(4)
+OUTCOMES = ("found", "robbed", "fell", "timeout", "prize")
+FOUND, ROBBED, FELL, TIMEOUT, TOOK_PRIZE = range(5)
 
 
 @compiled
@@ -29,8 +37,11 @@ def reset(island: Island) -> None:
         draw_map(island)
         if not island.new_maps:
             reseed(island, island.seed)
+    if island.start_count > 1:
+        island.start = island.starts[below(island, island.start_count)]
     wipe_footprints(island)
-    island.hunter = island.came_from = island.stepped_on = island.start
+    place_hunter(island, island.start)
+    island.came_from = island.stepped_on = island.start
     island.pirates_met = 0
 
 
@@ -49,36 +60,84 @@ def step(island: Island, move: int) -> Result:
 
 @compiled
 def walk(island: Island, way: int) -> tuple[float, bool]:
-    """Go one square. Return the reward, and whether that ends the game."""
-    here, tiles = natural(island.hunter), island.tiles
-    square = neighbour(here, way)
-    if tiles[square] >= ROCK:
-        if tiles[square] == SEA and island.bounce:
-            way = (way + 2) % 4
-        square = here if tiles[neighbour(here, way)] >= ROCK else neighbour(here, way)
-    tile, backtracks = tiles[square], island.backtrack_reward != 0 and way == way_back(island)
+    """Make a move that does not slip. Return the reward, and whether that ends the game."""
+    here, chest = natural(island.hunter), island.chest
+    island.set_off = way
+    if island.tiles[neighbour(here, way)] == SEA and island.bounce:
+        way = (way + 2) % 4
+    square = destination(island, here, way)
+    tile, backtracks = (
+        island.tiles[square],
+        island.backtrack_reward != 0 and way == way_back(island),
+    )
     island.went, island.came_from, island.stepped_on = way, here, square
     if tile == CLIFF:
-        square = natural(island.start)
+        square = nearest_start(island, square)
     been_here = island.footprints[square] > 0
-    island.hunter = square
+    place_hunter(island, square)
     island.footprints[square] += 1
     if not been_here:
         island.way_in[square], island.trodden[natural(island.trodden_count)] = way, square
         island.trodden_count += 1
 
-    if tile == TREASURE:
-        island.outcome = ROBBED if island.pirates_met else FOUND
-        return island.treasure_reward, True
-    if tile == HOLE:
-        island.outcome = FELL
-        return island.hole_reward, True
-    if tile == CLIFF:
-        return island.cliff_reward, False
+    reward, ends = meet(island, tile)
+    if tile == FREE and been_here:  # discourages walking in circles
+        reward += island.revisit_reward + (island.backtrack_reward if backtracks else 0.0)
+    if island.closer_reward != 0:
+        reward += island.closer_reward * (distance(here, chest) - distance(square, island.chest))
+    return reward, ends
+
+
+@compiled
+def meet(island: Island, tile: int) -> tuple[float, bool]:
+    """The reward for stepping on a tile, and whether that ends the game."""
+    if tile == FREE:
+        return island.step_reward, False
     if tile == PIRATE:
         island.pirates_met += 1
         return island.pirate_reward, False  # costly, but the hunt goes on
-    if been_here:  # discourages walking in circles
-        extra = island.revisit_reward + (island.backtrack_reward if backtracks else 0.0)
-        return island.step_reward + extra, False
-    return island.step_reward, False
+    if tile == CLIFF:
+        return island.cliff_reward, False
+    if tile == HOLE:
+        island.outcome = FELL
+        return island.hole_reward, True
+    if tile == PRIZE:
+        island.outcome = TOOK_PRIZE
+        return island.prize_reward, True
+    island.outcome = ROBBED if island.pirates_met else FOUND
+    return island.treasure_reward, True
+
+
+@compiled
+def destination(island: Island, here: int, way: int) -> int:
+    """Where a move lands. The wind of the column that it leaves blows it over all but rocks."""
+    if not island.is_windy:
+        return unless_blocked(island, here, way)
+    square, wind = here, int(np.int64(island.wind[here % STRIDE]))
+    if way == DOWN and wind > 0:
+        wind -= 1  # the two cancel, also at the bottom edge
+    else:
+        square = unless_blocked(island, here, way)
+    for _ in range(wind):
+        square = unless_blocked(island, square, UP)
+    return square
+
+
+@compiled
+def unless_blocked(island: Island, here: int, way: int) -> int:
+    square = neighbour(here, way)
+    return here if island.tiles[square] >= ROCK else square
+
+
+@compiled
+def nearest_start(island: Island, square: int) -> int:
+    if island.start_count > 1:
+        return natural(nearest(island.starts, island.start_count, square))
+    return natural(island.start)
+
+
+@compiled
+def place_hunter(island: Island, square: int) -> None:
+    island.hunter = square
+    if island.chest_count > 1:
+        island.chest = nearest(island.chests, island.chest_count, square)

@@ -11,7 +11,8 @@ from qarcade.games.treasure.island import MAX_SIDE, MOVES, STRIDE, Island, place
 
 AROUND = ("up_left", "up", "up_right", "left", "right", "down_left", "down", "down_right")
 SIGHTS = ("free", "treasure", "danger", "blocked")
-SIGHT_OF_TILE = np.array([0, 1, 2, 2, 2, 3, 3])  # pirates, cliffs and holes all look like danger
+# Pirates, cliffs and holes all look like danger, and a small prize looks like treasure.
+SIGHT_OF_TILE = np.array([0, 1, 2, 2, 2, 1, 3, 3])
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Three boards from the textbooks, as presets of the treasure hunt."""
+"""Boards from the textbooks, as presets of the treasure hunt."""
 
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Preset
@@ -49,6 +49,34 @@ FROZEN_LAKE = Preset(
         **{"alpha": 0.2, "alpha_halflife": 1000, "gamma": 0.99, "epsilon": 0.2},
     },
     layout="S...\n.H.H\n...H\nH..T",
+    unused=MAPS.settings,
+    test_episodes=10_000,
+)
+
+WINDY = Preset(
+    "windy",
+    "A wind blows each move upward, harder in the middle (Sutton & Barto, example 6.5).",
+    SQUARE,
+    Budget(episodes=1000),
+    opening_speed=400,
+    settings={**BOOK_RULES, "treasure_reward": -1, "alpha": 0.5, "gamma": 1, "epsilon": 0.1},
+    layout="\n".join([*["." * 10] * 3, "S......T..", *["." * 10] * 3, "wind 0001112210"]),
+    unused=MAPS.settings,
+    test_episodes=100,
+)
+
+FOUR_BY_THREE = Preset(
+    "four-by-three",
+    "Exits of +1 and −1, and one move in five slips sideways (Russell & Norvig's 4×3 world).",
+    SQUARE,
+    Budget(steps=2_000_000),
+    opening_speed=200,
+    settings={
+        **BOOK_RULES,
+        **{"treasure_reward": 1, "hole_reward": -1, "step_reward": -0.04, "slip_chance": 0.2},
+        **{"alpha": 0.2, "alpha_halflife": 200, "gamma": 1, "epsilon": 0.2},
+    },
+    layout="...T\n.#.H\nS...",
     unused=MAPS.settings,
     test_episodes=10_000,
 )
