@@ -23,7 +23,7 @@ from qarcade.core.record import Floats
 from qarcade.games.game import Budget
 from qarcade.storage import saves
 from qarcade.training.setup import Setup
-from qarcade.ui.window import SIZE
+from qarcade.ui.kit.display import SIZE
 from tests.driver import Driver
 
 LARGE = (2560, 1440)

@@ -1,6 +1,7 @@
 import os
 
 os.environ["SDL_VIDEODRIVER"] = os.environ.get("QARCADE_TEST_VIDEO", "dummy")
+os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 import pytest
 from hypothesis import settings

@@ -1,6 +1,5 @@
 """What every screen stands in: a stack of screens, a stack of dialogs, and passing notices."""
 
-import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ from pygame import Event
 from qarcade.training.warmup import Report
 from qarcade.ui.dialogs.basic import Dialog, Message, Progress
 from qarcade.ui.kit.controls import Controls
+from qarcade.ui.preferences import Preferences
 from qarcade.ui.session import Session
 
 T = TypeVar("T")
@@ -19,6 +19,7 @@ NOTICE_SECONDS = 6
 
 class Screen:
     accent = "arcade"
+    arrows_move_focus = False  # even before Tab is pressed
 
     def draw(self, ui: Controls) -> None:
         raise NotImplementedError
@@ -42,12 +43,17 @@ class Screen:
 
 class Shell:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.preferences = folder, Preferences(folder)
         self.sessions: dict[str, Session] = {}
         self.save_paths: dict[str, str] = {}  # by game, from `-s`
         self.screens: list[Screen] = []
         self.dialogs: list[Dialog] = []
         self._notice = ("", 0.0)
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """The one in front."""
+        return self.dialogs[-1] if self.dialogs else None
 
     @property
     def notice(self) -> str:
@@ -75,22 +81,20 @@ class Shell:
             self.pop()
 
     def show(self, dialog: Dialog) -> None:
-        dialog.close = lambda: self.dialogs.remove(dialog) if dialog in self.dialogs else None
+        dialog.stack = self.dialogs
         self.dialogs.append(dialog)
+
+    def close_dialogs(self) -> None:
+        for dialog in list(self.dialogs):
+            dialog.cancel()
 
     def complain(self, words: str, title: str = "That did not work") -> None:
         self.show(Message(title, words[:1].upper() + words[1:] if " " in words[:12] else words))
 
     def work(self, title: str, job: Callable[[Report], T], then: Callable[[T], object]) -> None:
-        """Do a slow job behind a progress dialog, and go on with its result."""
-
-        def finish(result: T) -> None:
-            gc.freeze()  # numba leaves so many objects that a full collection would drop frames
-            then(result)
-
-        self.show(Progress(title, job, finish))
+        """Do a slow job behind a progress dialog, and go on with its result unless cancelled."""
+        self.show(Progress(title, job, then))
 
     def write(self, what: str, job: Callable[[Report], T], then: Callable[[T], object]) -> None:
-        """Like `work`, but the window stays open until the files are written."""
-        self.work(f"Saving {what}", job, then)
-        self.dialogs[-1].holds_window_open = True
+        """Like `work`, but it cannot be cancelled, and the window stays open until it is done."""
+        self.show(Progress(f"Saving {what}", job, then, holds_window_open=True))

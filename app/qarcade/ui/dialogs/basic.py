@@ -11,6 +11,7 @@ from pygame import Event, FRect
 from qarcade.training.warmup import Report
 from qarcade.ui.background import in_background
 from qarcade.ui.kit.controls import Action, Controls
+from qarcade.ui.kit.keys import ENTER
 from qarcade.ui.kit.layout import centred, cut_bottom, cut_left, cut_right, cut_top, inset
 from qarcade.ui.kit.scroller import Scroller
 from qarcade.ui.kit.theme import (
@@ -34,7 +35,7 @@ CHROME = 2 * MARGIN + 40 + BUTTON + 16  # the height of all but a dialog's own c
 class Dialog:
     title = ""
     is_busy = holds_window_open = False
-    close: Action = bool  # set by the shell
+    stack: list["Dialog"]  # the dialogs on show, from the shell
 
     def draw(self, ui: Controls) -> None:
         raise NotImplementedError
@@ -42,13 +43,21 @@ class Dialog:
     def accept(self) -> None:
         """Enter."""
 
+    def cancel(self) -> None:
+        """Esc."""
+        self.close()
+
+    def close(self) -> None:
+        if self in self.stack:
+            self.stack.remove(self)
+
     def tick(self) -> None:
         """Called on every frame, even behind another dialog."""
 
     def key(self, event: Event) -> None:
         if event.key == pygame.K_ESCAPE:
-            self.close()
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self.cancel()
+        elif event.key in ENTER:
             self.accept()
 
     def frame(self, ui: Controls, width: float, height: float) -> tuple[FRect, FRect]:
@@ -66,7 +75,7 @@ class Dialog:
             width = max(110, ui.width_of(yes, bold=True) + 36)
             ui.button(cut_right(row, width), yes, f"{yes} (Enter).", self.accept, "main")
         if no:
-            ui.button(cut_right(row, 110), no, "Close this, and change nothing (Esc).", self.close)
+            ui.button(cut_right(row, 110), no, "Close this, and change nothing (Esc).", self.cancel)
 
 
 class Message(Dialog):
@@ -96,7 +105,7 @@ class Prompt(Dialog):
         height = ui.height_of(self._words, 520 - 2 * MARGIN) + 2
         body, row = self.frame(ui, 520, height + BUTTON + 12)
         ui.paragraph(self._words, cut_top(body, height, 12), colour=MUTED)
-        self._text = ui.entry(body, "value", self._text, focus=True)
+        self._text = ui.entry(body, "value", self._text)
         self.answers(ui, row, "Set")
 
     def accept(self) -> None:
@@ -116,8 +125,10 @@ class Picker(Dialog):
         for number, area in self._scroller.rows(ui, body, len(self._choices), 58):
             (name, meaning), area = self._choices[number], inset(area, 0, 3)
             ui.fill(area, HOVER if ui.hovering(area) else RAISED, 8)
-            ui.region(area, name=name, on_press=partial(self._pick, name))
+            ui.region(area, meaning, name=name, on_press=partial(self._pick, name))
             area = inset(area, 14, 6)
+            if name == self._chosen:
+                ui.text("in use", area.move_to(height=21), SMALL, ui.accent, align="midright")
             ui.text(
                 name,
                 cut_top(area, 21, 0),
@@ -132,16 +143,25 @@ class Picker(Dialog):
         self._use(name)
 
 
+class CancelledError(Exception):
+    """Ends a job that nobody waits for any more."""
+
+
 class Progress(Dialog):
-    """Quick jobs finish before it shows."""
+    """Quick jobs finish before it shows. A cancelled job ends at its next report."""
 
     is_busy = True
 
     def __init__(
-        self, title: str, job: Callable[[Report], Any], then: Callable[[Any], object]
+        self,
+        title: str,
+        job: Callable[[Report], Any],
+        then: Callable[[Any], object],
+        holds_window_open: bool = False,
     ) -> None:
-        self.title, self._then, self._started = title, then, time.monotonic()
-        self._words, self._share = "", 0.0
+        self.title, self._then, self.holds_window_open = title, then, holds_window_open
+        self._words, self._share, self._started = "", 0.0, time.monotonic()
+        self._is_cancelled = False
         self._future = in_background(lambda: job(self._report))
 
     def tick(self) -> None:
@@ -149,22 +169,29 @@ class Progress(Dialog):
             self.close()
             self._then(self._future.result())
 
-    def key(self, event: Event) -> None:
-        """A job that has begun runs to its end."""
+    def cancel(self) -> None:
+        if not self.holds_window_open:
+            self._is_cancelled = True
+            self.close()
 
     def draw(self, ui: Controls) -> None:
         ui.animate()
         waited = time.monotonic() - self._started
         if waited < 0.4 and not self._words:
             return
-        body, bar = self.frame(ui, 560, 14)
+        body, row = self.frame(ui, 560, 22)
         ui.text(self._words or "One moment…", body, SMALL + 1, MUTED)
-        ui.text(f"{waited:.0f} s", cut_right(bar, 44), SMALL, MUTED, align="midright")
-        bar = inset(bar, 0, 15)
+        if not self.holds_window_open:
+            self.answers(ui, row)
+        ui.text(f"{waited:.0f} s", cut_right(row, 44), SMALL, MUTED, align="center")
+        bar = inset(row, 0, 15)
         ui.fill(bar, HOVER, 4)
         ui.fill(cut_left(bar, bar.width * self._share, 0), ui.accent, 4)
-        sweep = (bar.width - 50) * abs(waited % 2 - 1)
-        ui.fill(FRect(bar.x + sweep, bar.y, 50, bar.height), ui.accent, 4)
+        width = min(50, bar.width)
+        sweep = (bar.width - width) * abs(waited % 2 - 1)
+        ui.fill(FRect(bar.x + sweep, bar.y, width, bar.height), ui.accent, 4)
 
     def _report(self, words: str, share: float) -> None:
+        if self._is_cancelled:
+            raise CancelledError
         self._words, self._share = words, share

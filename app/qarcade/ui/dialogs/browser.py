@@ -60,7 +60,7 @@ class Browser(Dialog):
 
         name_row = cut_bottom(body, BUTTON)
         ui.text("Name or path", cut_left(name_row, 104), colour=MUTED)
-        self._name = ui.entry(name_row, f"name {self._edition}", self._name, focus=True)
+        self._name = ui.entry(name_row, f"name {self._edition}", self._name)
         draw_cells(ui, cut_top(body, 24, 0), HEADINGS, MUTED)
         self._draw_listing(ui, body)
         self.answers(ui, buttons, "Save" if self._saving else "Load")

@@ -13,7 +13,7 @@ from pygame import FRect, Rect, Surface
 
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.sprites import Art, Point, sprite
-from qarcade.ui.kit.theme import BODY, FONT_FILES, TEXT, Colour
+from qarcade.ui.kit.theme import BODY, FONT_FILES, TEXT, Colour, Themed, shade_of
 from qarcade.ui.kit.words import printable
 
 PREMULTIPLIED = pygame.BLEND_PREMULTIPLIED
@@ -25,6 +25,8 @@ SMALLEST_TEXT = 11  # pixels
 class Canvas:
     def __init__(self, surface: Surface, scale: float) -> None:
         self.surface, self.scale = surface, scale
+        self.light = False  # which theme is on
+        self.text_zoom = 1.0  # text is this much larger, wherever it fits
 
     @property
     def area(self) -> FRect:
@@ -34,6 +36,19 @@ class Canvas:
         left, top = round(area.x * self.scale), round(area.y * self.scale)
         right, bottom = round(area.right * self.scale), round(area.bottom * self.scale)
         return Rect(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    def ink(self, colour: Colour) -> Colour:
+        """A colour as it is in the theme that is on."""
+        return shade_of(colour, self.light)
+
+    @contextmanager
+    def in_dark(self) -> Iterator[None]:
+        """For drawing on a game's scene, whose own colours do not follow the theme."""
+        light, self.light = self.light, False
+        try:
+            yield
+        finally:
+            self.light = light
 
     @contextmanager
     def clipped(self, area: FRect) -> Iterator[None]:
@@ -45,7 +60,7 @@ class Canvas:
             self.surface.set_clip(before)
 
     def fill(self, area: FRect, colour: Colour, radius: float = 0) -> None:
-        rect = self.pixels(area)
+        rect, colour = self.pixels(area), self.ink(colour)
         corner = min(round(radius * self.scale), rect.width // 2, rect.height // 2)
         if corner:
             self._corners(rect, corner, sprite(sprites.disc, (2 * corner, 2 * corner), 0, colour))
@@ -57,12 +72,13 @@ class Canvas:
 
     def tint(self, area: FRect, colour: Colour, opacity: float, radius: float = 0) -> None:
         """A see-through fill."""
-        rect = self.pixels(area)
+        rect, colour = self.pixels(area), self.ink(colour)
         film = _film(rect.size, colour, round(opacity * 255), round(radius * self.scale))
         self.surface.blit(film, rect, special_flags=PREMULTIPLIED)
 
     def outline(self, area: FRect, colour: Colour, radius: float, width: float = 2) -> None:
         rect, thick = self.pixels(area), max(1, round(width * self.scale))
+        colour = self.ink(colour)
         corner = max(min(round(radius * self.scale), rect.width // 2, rect.height // 2), thick)
         self._corners(
             rect, corner, sprite(sprites.ring, (2 * corner,) * 2, 0, colour, 50 * thick / corner)
@@ -78,7 +94,7 @@ class Canvas:
 
     def round_off(self, area: FRect, outside: Colour, radius: float) -> None:
         """Give rounded corners to something already drawn."""
-        corner = round(radius * self.scale)
+        corner, outside = round(radius * self.scale), self.ink(outside)
         self._corners(
             self.pixels(area), corner, sprite(_corner_mask, (2 * corner,) * 2, 0, outside)
         )
@@ -94,6 +110,7 @@ class Canvas:
         """The same picture in many places."""
         if len(places := np.asarray(centres)):
             width, height = size if isinstance(size, tuple) else (size, size)
+            details = tuple(self.ink(d) if isinstance(d, Themed) else d for d in details)
             image = sprite(
                 art, (round(width * self.scale), round(height * self.scale)), turn, *details
             )
@@ -114,18 +131,18 @@ class Canvas:
             ]
             for offset in offsets:
                 pygame.draw.aalines(
-                    self.surface, colour, False, (path + offset - extra / 3).tolist()
+                    self.surface, self.ink(colour), False, (path + offset - extra / 3).tolist()
                 )
 
     def dashes(self, start: Point, end: Point, colour: Colour) -> None:
         stops = np.linspace(start, end, 2 * max(1, int(np.hypot(*np.subtract(end, start)) / 9)))
         for a, b in (stops * self.scale).reshape(-1, 2, 2).tolist():
-            pygame.draw.line(self.surface, colour, a, b, max(1, round(self.scale)))
+            pygame.draw.line(self.surface, self.ink(colour), a, b, max(1, round(self.scale)))
 
     def shape(self, points: ArrayLike, colour: Colour) -> None:
         path = (np.asarray(points, float) * self.scale).tolist()
-        pygame.draw.polygon(self.surface, colour, path)
-        pygame.draw.aalines(self.surface, colour, True, path)
+        pygame.draw.polygon(self.surface, self.ink(colour), path)
+        pygame.draw.aalines(self.surface, self.ink(colour), True, path)
 
     def grid(self, area: FRect, colours: Any) -> None:
         """Stretch an array of [row, column, RGBA] over an area, with hard edges."""
@@ -143,15 +160,21 @@ class Canvas:
         align: str = "midleft",
     ) -> None:
         """One line, cut short with … if it is too wide. `align` names a point of a Rect."""
-        rect = self.pixels(area)
-        image = _label(words[:MAX_TEXT], self._points(size), bold, colour, rect.width + 1)
+        rect, words = self.pixels(area), words[:MAX_TEXT]
+        points, least = self.points(size), self.points(size / self.text_zoom)
+        while points > least and _width(words, points, bold) > rect.width + 1:
+            points -= 1
+        image = _label(words, points, bold, self.ink(colour), rect.width + 1)
         self.surface.blit(image, image.get_rect(**{align: getattr(rect, align)}))
 
     def paragraph(
         self, words: str, area: FRect, size: float = BODY, colour: Colour = TEXT, bold: bool = False
     ) -> float:
         """As many lines as fit. Return the height used."""
-        lines, step = self.wrap(words, area.width, size, bold), size * LINE_SPACING
+        least = size / self.text_zoom
+        while size > least and self.height_of(words, area.width, size) > area.height + 2:
+            size = max(size - 0.5, least)
+        lines, step = self.wrap(words, area.width, size, bold), self.line_height(size)
         room = max(1, int(area.height / step + 0.01))
         shown = [*lines[: room - 1], " ".join(lines[room - 1 :])] if len(lines) > room else lines
         for number, line in enumerate(shown):
@@ -163,17 +186,20 @@ class Canvas:
     def wrap(
         self, words: str, width: float, size: float = BODY, bold: bool = False
     ) -> tuple[str, ...]:
-        return _wrap(words[:MAX_TEXT], self._points(size), bold, int(width * self.scale) - 1)
+        return _wrap(words[:MAX_TEXT], self.points(size), bold, int(width * self.scale) - 1)
 
     def height_of(self, words: str, width: float, size: float = BODY) -> float:
-        return len(self.wrap(words, width, size)) * size * LINE_SPACING
+        return len(self.wrap(words, width, size)) * self.line_height(size)
+
+    def line_height(self, size: float = BODY) -> float:
+        return size * self.text_zoom * LINE_SPACING
 
     def width_of(self, words: str, size: float = BODY, bold: bool = False) -> float:
-        font = _font(self._points(size), bold)
-        return (font.size(printable(words[:MAX_TEXT]))[0] + 1) / self.scale
+        return (_width(words[:MAX_TEXT], self.points(size), bold) + 1) / self.scale
 
-    def _points(self, size: float) -> int:
-        return max(round(size * self.scale), SMALLEST_TEXT)
+    def points(self, size: float) -> int:
+        """The font's size in pixels."""
+        return max(round(size * self.text_zoom * self.scale), SMALLEST_TEXT)
 
     def _corners(self, rect: Rect, corner: int, image: Surface) -> None:
         for x, from_x in ((rect.left, 0), (rect.right - corner, corner)):
@@ -205,6 +231,11 @@ def _stretched(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Su
 def _font(size: int, bold: bool) -> pygame.Font:
     pygame.font.init()
     return pygame.Font(FONT_FILES[bold], size)
+
+
+@lru_cache(maxsize=1024)
+def _width(words: str, size: int, bold: bool) -> int:
+    return _font(size, bold).size(printable(words))[0]
 
 
 @lru_cache(maxsize=1024)

@@ -12,13 +12,13 @@ from qarcade.ui.kit.theme import FAINT, RAISED
 
 class Scroller:
     def __init__(self, rows_a_notch: int = 3) -> None:
-        self.first, self._notch = 0, rows_a_notch
+        self.first, self._last, self._notch = 0, 0, rows_a_notch
 
     def rows(
         self, ui: Controls, area: FRect, count: int, height: float
     ) -> Iterator[tuple[int, FRect]]:
         area, shown = area.copy(), max(1, int(area.height // height))
-        last = max(0, count - shown)
+        self._last = last = max(0, count - shown)
         self.first = min(max(self.first, 0), last)
         ui.region(area, on_wheel=self._turn)
         if last:
@@ -26,8 +26,11 @@ class Scroller:
         for row in range(self.first, min(count, self.first + shown)):
             yield row, FRect(area.x, area.y + (row - self.first) * height, area.width, height)
 
-    def _turn(self, notches: int) -> None:
-        self.first += notches * self._notch
+    def _turn(self, notches: int) -> bool:
+        """Return whether the list moved."""
+        before = self.first
+        self.first = min(max(before + notches * self._notch, 0), self._last)
+        return self.first != before
 
     def _bar(self, ui: Controls, area: FRect, share: float, last: int) -> None:
         track, length = inset(area, 4, 0), max(28, area.height * share)

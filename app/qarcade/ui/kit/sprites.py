@@ -91,3 +91,15 @@ def chevron(pen: Pen, ink: Ink) -> None:
 def cross(pen: Pen, ink: Ink) -> None:
     pen.stroke(ink, 18, (20, 20), (80, 80))
     pen.stroke(ink, 18, (80, 20), (20, 80))
+
+
+def star(pen: Pen, ink: Ink) -> None:
+    spokes = [pygame.Vector2(0, -22 if i % 2 else -50).rotate(36 * i) for i in range(10)]
+    pen.shape(ink, *((50 + spoke.x, 53 + spoke.y) for spoke in spokes))
+
+
+def coin(pen: Pen, ink: Ink) -> None:
+    rim = tuple(channel * 2 // 3 for channel in ink)
+    pen.oval(rim, 50, 50, 50)
+    pen.oval(ink, 50, 50, 40)
+    pen.box(rim, 44, 28, 12, 44, 5)

@@ -18,16 +18,42 @@ def rgb(code: str) -> Colour:
     return colour.r, colour.g, colour.b
 
 
+class Themed(tuple[int, int, int]):
+    """A colour of the dark theme that knows its twin in the light one. The canvas picks."""
+
+    light: Colour
+
+
+def themed(dark: Colour, light: Colour) -> Colour:
+    colour = Themed(dark)
+    colour.light = light
+    return colour
+
+
+def shade_of(colour: Colour, light: bool) -> Colour:
+    if not isinstance(colour, Themed):
+        return colour
+    return colour.light if light else (colour[0], colour[1], colour[2])
+
+
+def _group(name: str) -> dict[str, Colour]:
+    dark, light = _THEME[name], _THEME["light"][name]
+    return {key: themed(rgb(code), rgb(light.get(key, code))) for key, code in dark.items()}
+
+
 _THEME = json.loads((ASSETS / "theme.json").read_text(encoding="utf-8"))
-_NAMED = {name: rgb(code) for name, code in _THEME["colours"].items()}
+_NAMED = _group("colours")
 BACKGROUND, PANEL, RAISED = _NAMED["background"], _NAMED["panel"], _NAMED["raised"]
 HOVER, LINE = _NAMED["hover"], _NAMED["line"]
 TEXT, MUTED, FAINT = _NAMED["text"], _NAMED["muted"], _NAMED["faint"]
 # Blue against orange, and the scales below, can be told apart with any kind of colour blindness.
 GOOD, BAD, GOLD = _NAMED["good"], _NAMED["bad"], _NAMED["gold"]
-SERIES = [rgb(code) for code in _THEME["series"]]
+SERIES = [
+    themed(rgb(dark), rgb(light))
+    for dark, light in zip(_THEME["series"], _THEME["light"]["series"], strict=True)
+]
 HEAT = np.array([rgb(code) for code in _THEME["heat"]])
-ACCENTS = {name: rgb(code) for name, code in _THEME["accents"].items()}
+ACCENTS = _group("accents")
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 
 GAP, PAD, RADIUS = 8, 16, 12
@@ -43,6 +69,14 @@ def accent_of(name: str) -> Colour:
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
+    """A mix with one of the theme's colours follows the theme too."""
+    blend = _blend(start, end, share)
+    if isinstance(start, Themed) or isinstance(end, Themed):
+        return themed(blend, _blend(shade_of(start, True), shade_of(end, True), share))
+    return blend
+
+
+def _blend(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
     return red, green, blue
 
@@ -53,42 +87,28 @@ def heat(shares: Any) -> Any:
     return np.stack([np.interp(shares, stops, channel) for channel in HEAT.T], -1).astype(np.uint8)
 
 
-def widget_theme(scale: float) -> dict[str, Any]:
-    """The same look, as pygame_gui wants it."""
-
-    def font(size: int, bold: bool = False) -> dict[str, str]:
-        return {"name": "noto_sans", "size": str(round(size * scale)), "bold": str(int(bold))}
-
-    def colours(**named: Colour) -> dict[str, str]:
-        return {name: "#{:02X}{:02X}{:02X}".format(*colour) for name, colour in named.items()}
-
-    def button(fill: Colour, text: Colour, size: int, bold: bool = False) -> dict[str, Any]:
-        lit = mix(fill, WHITE, 0.1)
-        fills = {"normal": fill, "hovered": lit, "active": lit, "selected": fill, "disabled": PANEL}
-        named = {f"{state}_bg": colour for state, colour in fills.items()}
-        named |= {f"{state}_text": FAINT if state == "disabled" else text for state in fills}
-        return {"colours": colours(**named), "font": font(size, bold), "misc": shape}
-
-    shape = {
-        "shape": "rounded_rectangle",
-        "shape_corner_radius": str(round(8 * scale)),
-        "border_width": "0",
-        "shadow_width": "0",
-        "text_horiz_alignment_padding": "0",
-        "text_vert_alignment_padding": "0",
+def entry_theme(size: int, scale: float, light: bool) -> dict[str, Any]:
+    """A text entry's look, as pygame_gui wants it."""
+    colours = {
+        "dark_bg": BACKGROUND,
+        "normal_text": TEXT,
+        "selected_text": TEXT,
+        "selected_bg": HOVER,
+        "text_cursor": TEXT,
     }
-    entry = colours(dark_bg=BACKGROUND, normal_text=TEXT, selected_bg=HOVER, text_cursor=TEXT)
-    theme: dict[str, Any] = {
+    return {
         "text_entry_line": {
-            "colours": entry,
-            "font": font(BODY),
-            "misc": shape | {"padding": f"{round(8 * scale)},2"},
-        },
+            "colours": {
+                name: "#{:02X}{:02X}{:02X}".format(*shade_of(colour, light))
+                for name, colour in colours.items()
+            },
+            "font": {"name": "noto_sans", "size": str(size)},
+            "misc": {
+                "shape": "rounded_rectangle",
+                "shape_corner_radius": str(round(8 * scale)),
+                "border_width": "0",
+                "shadow_width": "0",
+                "padding": f"{round(8 * scale)},2",
+            },
+        }
     }
-    for kind, size in (("button", BODY), ("chip", SMALL)):
-        theme[f"#{kind}_plain"] = button(RAISED, TEXT, size)
-        theme[f"#{kind}_quiet"] = button(PANEL, MUTED, size)
-        for name, accent in ACCENTS.items():
-            theme[f"#{kind}_main_{name}"] = button(accent, BACKGROUND, size, bold=True)
-            theme[f"#{kind}_on_{name}"] = button(mix(PANEL, accent, 0.22), accent, size)
-    return theme

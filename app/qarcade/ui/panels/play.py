@@ -28,6 +28,7 @@ class PlayPanel:
 
     def draw_boards(self, ui: Controls, area: FRect) -> None:
         human, look = self.human, self.human.look
+        ui.is_steered = True
         world, speed = human.episode.world, look.play_speed or 7
         if not look.point_at:  # its moves are choices, not directions
             self._draw_move_buttons(ui, cut_bottom(area, BUTTON + 6))

@@ -43,6 +43,8 @@ from qarcade.ui.shell import Screen, Shell
 
 
 class Menu(Screen):
+    arrows_move_focus = True
+
     def __init__(self, shell: Shell) -> None:
         self._shell, self._scroller = shell, Scroller(1)
         self._worlds = {name: posed_world(name) for name in LOOKS}
