@@ -1,32 +1,37 @@
+import json
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+import pygame
 import pytest
 
+from qarcade.cli import main
 from qarcade.core.errors import UserError
 from qarcade.games.game import Budget
-from qarcade.storage.results import export_comparison
-from qarcade.training.comparison import Comparison, band, student_t, variants
+from qarcade.storage.comparison_report import ComparisonReport
+from qarcade.training import comparison_text
 from qarcade.training.evaluation import evaluate, summarise
-from tests.helpers import trained
+from qarcade.training.measures import band, range_to_show
+from qarcade.training.variants import vary
+from tests.helpers import ROOT, trained
+
+GAMMAS = {"gamma": ["0.5", ".9"]}
 
 
-def compared(jobs=None, seeds=4):
-    comparison = Comparison(
-        "gamma", variants("snake", "gamma", ["0.5", ".9"]), seeds, Budget(50_000), jobs
-    )
+def compared(varied=GAMMAS, jobs=None, seeds=4):
+    comparison = ComparisonReport(vary("snake", varied), seeds, Budget(50_000), jobs)
     comparison.wait()
     return comparison
 
 
-@pytest.mark.parametrize(
-    ("freedom", "expected"), [(1, 12.706), (2, 4.303), (9, 2.262), (29, 2.045), (999, 1.962)]
-)
-def test_students_t_matches_the_tables(freedom, expected):
-    assert student_t(freedom) == pytest.approx(expected, abs=1e-3)
-
-
-def test_an_interval_matches_the_worked_sum():
-    assert band([1, 2, 3]) == pytest.approx((2, 2 - 4.303 / 3**0.5, 2 + 4.303 / 3**0.5), abs=1e-3)
+@pytest.mark.parametrize(("count", "t"), [(2, 12.706), (3, 4.303), (10, 2.262), (30, 2.045)])
+def test_an_interval_matches_the_tables_of_students_t(count, t):
+    samples = np.arange(count)
+    margin = t * samples.std(ddof=1) / count**0.5
+    expected = (samples.mean(), samples.mean() - margin, samples.mean() + margin)
+    assert band(samples) == pytest.approx(expected, abs=2e-3)
 
 
 def test_the_result_does_not_depend_on_the_cores():
@@ -38,45 +43,206 @@ def test_the_result_does_not_depend_on_the_cores():
 def test_a_row_is_the_mean_of_ordinary_runs():
     runs = [trained("snake", steps=50_000, seed=seed, gamma=0.5) for seed in range(4)]
     row = compared().rows()[0]
-    frozen = [evaluate(run.setup, run.q, 100, run.setup.seed).mean_score for run in runs]
-    assert row.mean_score == pytest.approx(np.mean(frozen))
-    assert row.mean_training_return == pytest.approx(
-        np.mean([summarise(r).mean_return for r in runs])
-    )
+    frozen = [evaluate(run.setup, run.q, 100, run.setup.seed) for run in runs]
+    for name in ("mean_score", "mean_steps", "mean_return"):
+        assert getattr(row, name) == pytest.approx(np.mean([getattr(e, name) for e in frozen]))
+    training = [summarise(run) for run in runs]
+    assert row.mean_training_return == pytest.approx(np.mean([e.mean_return for e in training]))
+    assert row.mean_training_steps == pytest.approx(np.mean([e.mean_steps for e in training]))
+
+
+def test_a_grid_holds_every_pair_and_is_drawn_in_place():
+    grid = compared({"alpha": [0.1, 0.5, 0.3], **GAMMAS}, seeds=2)
+    rows = {row.value: row for row in grid.rows()}
+    alone = compared({"alpha": [0.5]}, seeds=2).rows()[0]  # 0.9 is the preset's own γ
+    assert list(rows) == [(alpha, gamma) for alpha in (0.1, 0.5, 0.3) for gamma in (0.5, 0.9)]
+    assert rows[0.5, 0.9] == replace(alone, value=(0.5, 0.9))
+    frozen = grid.figure().axes[1]
+    assert frozen.images[0].get_array()[1, 1] == pytest.approx(alone.mean_score)
+    assert [label.get_text() for label in frozen.get_yticklabels()] == ["0.1", "0.5", "0.3"]
 
 
 def test_cancelling_stops_an_endless_comparison():
-    comparison = Comparison("alpha", variants("snake", "alpha", [0.1]), 50, Budget(10**13))
+    comparison = ComparisonReport(vary("snake", GAMMAS), 50, Budget(10**13))
     comparison.cancel()
     comparison.wait()
     assert comparison.rows() == []
 
 
 def test_a_setting_goes_only_to_the_rules_that_have_it():
-    setups = variants("snake", "agent", ["sarsa", "dyna-q"], settings={"planning_steps": 9})
-    assert [setup.values.get("planning_steps") for setup in setups.values()] == [None, 9]
+    variants = vary("snake", {"agent": ["sarsa", "dyna-q"]}, settings={"planning_steps": 9})
+    assert [setup.values.get("planning_steps") for setup in variants.setups.values()] == [None, 9]
+
+
+def test_varying_the_rule_keeps_the_senses():
+    with pytest.raises(UserError, match="classic cannot use dqn"):
+        vary("snake", {"agent": ["q-learning", "dqn"]})
+
+
+def test_defaults_that_differ_are_named_until_they_are_held():
+    varied = {"preset": ["cliff", "dyna-maze"]}
+    assert "gamma" in vary("treasure", varied).other_differences()
+    assert "gamma" not in vary("treasure", varied, settings={"gamma": 0.9}).other_differences()
 
 
 @pytest.mark.parametrize(
-    ("key", "values", "message"),
+    ("varied", "message"),
     [
-        ("gamma", ["0.5", ".5"], "twice"),
-        ("gamma", [], "1 to 12"),
-        ("preset", ["=1+1"], "no preset"),
+        ({"gamma": ["0.5", ".5"]}, "twice"),
+        ({"gamma": []}, "1 to 12"),
+        ({"gamma": 0.5}, "as a list"),
+        ({"preset": ["=1+1"]}, "no preset"),
+        ({"epsilon": [0.1]}, "both varied and held"),
+        ({"gamma": [1], "alpha": [1], "cols": [9]}, "two for a grid"),
     ],
 )
-def test_bad_values_are_refused(key, values, message):
+def test_bad_values_are_refused(varied, message):
     with pytest.raises(UserError, match=message):
-        variants("snake", key, values)
+        vary("snake", varied, settings={"epsilon": 0.5})
+
+
+def test_only_first_games_that_dwarf_the_rest_run_off_the_axis():
+    steady = np.linspace(0, 30, 80)
+    assert range_to_show([steady]) is None
+    low, high = range_to_show([np.r_[-2000, steady[1:] - 50]])
+    assert -150 < low < -50 < -20 < high < 0
 
 
 def test_exports_hold_the_figures_and_never_overwrite(tmp_path):
     comparison = compared()
-    table, curves, png, svg = export_comparison(comparison, tmp_path)
+    table, curves, png, svg = comparison.export(tmp_path, "steps")
     assert list(pd.read_csv(table)["mean_score"]) == pytest.approx(
-        [r.mean_score for r in comparison.rows()]
+        [row.mean_score for row in comparison.rows()]
     )
-    assert len(pd.read_csv(curves)) == 2 * len(comparison.grid)
+    steps = np.concatenate([band.mean for band in comparison.curves("steps").values()])
+    assert list(pd.read_csv(curves)["mean_steps"]) == pytest.approx(steps)
     assert png.read_bytes().startswith(b"\x89PNG")
     assert b"<svg" in svg.read_bytes()
-    assert export_comparison(comparison, tmp_path)[0].name == "comparison_01.csv"
+    assert comparison.export(tmp_path)[0].name == "comparison_01.csv"
+
+
+def test_a_users_name_for_a_setting_stays_text(tmp_path):
+    comparison, name = compared(seeds=2), "=SUM(1,$\\x$)<b>"
+    comparison.variants = replace(comparison.variants, keys=(name,))
+    for file in comparison.export(tmp_path)[:2]:
+        assert pd.read_csv(file).columns[0] == "'" + name
+    page = comparison._repr_html_()
+    assert "&lt;b&gt;" in page
+    assert comparison_text.table(comparison, "score")[1][3] in page
+    assert "data:image/png" in page
+
+
+# The experiments of docs/assignment.md, run as they are written
+
+
+def documented(words, capsys):
+    """The rows of the one command that has these words, by value."""
+    page = (ROOT / "docs" / "assignment.md").read_text(encoding="utf-8")
+    (command,) = [c for c in re.findall(r"main\.py (compare .*)", page) if words in c]
+    main([*re.sub(r" --out \S+", "", command).split(), "--json"])
+    rows = json.loads(capsys.readouterr().out)["rows"]
+    return {tuple(r["value"]) if isinstance(r["value"], list) else r["value"]: r for r in rows}
+
+
+def test_a_middling_gamma_is_best(capsys):
+    rows = documented("--vary gamma=0.5,0.9,0.99 --seeds 30", capsys)
+    assert rows[0.9]["ci_low"] > max(rows[0.5]["ci_high"], rows[0.99]["ci_high"])
+
+
+def test_a_middling_alpha_is_best(capsys):
+    rows = documented("--vary alpha=0.01,0.1,0.5 --seeds 30", capsys)
+    assert rows[0.1]["ci_low"] > max(rows[0.01]["ci_high"], rows[0.5]["ci_high"])
+
+
+def test_exploring_costs_return_and_too_much_costs_skill(capsys):
+    rows = documented("--vary epsilon", capsys)
+    little, some, much = (rows[value]["mean_training_return"] for value in (0.01, 0.1, 0.3))
+    assert little > some > much
+    assert rows[0.3]["ci_high"] < min(rows[0.01]["ci_low"], rows[0.1]["ci_low"])
+
+
+def test_the_best_gamma_depends_on_alpha(capsys):
+    rows = documented("--vary alpha=0.1,0.5 --vary gamma", capsys)
+    assert rows[0.1, 0.9]["ci_low"] > rows[0.1, 0.99]["ci_high"]
+    assert rows[0.5, 0.9]["ci_high"] < rows[0.5, 0.99]["ci_low"]
+
+
+def test_planning_shortens_the_first_games(capsys):
+    rows = documented("planning_steps", capsys)
+    none, some, much = (rows[steps]["mean_training_steps"] for steps in (0, 5, 50))
+    assert none > 2 * some > 2 * much
+    assert rows[0]["mean_steps"] > 3 * rows[5]["mean_steps"]
+
+
+def test_sarsa_earns_more_in_training_and_q_learning_when_frozen(capsys):
+    rows = documented("cliff", capsys)
+    assert rows["sarsa"]["mean_training_return"] > rows["q-learning"]["mean_training_return"] + 10
+    assert rows["q-learning"]["mean_return"] == -13 > rows["sarsa"]["mean_return"]
+
+
+def test_the_cliffs_figure_shows_the_gap():
+    variants = vary("treasure", {"agent": ["sarsa", "q-learning"]}, "cliff")
+    comparison = ComparisonReport(variants, 30)
+    comparison.wait()
+    axes = comparison.figure().axes[0]
+    sarsa, q_learning = (line.get_ydata()[-20:].mean() for line in axes.lines)
+    assert sarsa - q_learning > 0.15 * np.ptp(axes.get_ylim())
+
+
+# In the window
+
+
+def type_in(app, text):
+    app.type(text)
+    app.key(pygame.K_RETURN)
+
+
+def fill_in(app, name, text, nth=0):
+    app.click(name, nth)
+    type_in(app, text)
+
+
+def run(app):
+    app.click("Run")
+    screen = app.screen
+    app.until(lambda: screen.results.finished == screen.comparison.total and "Run" in app.names())
+
+
+def test_the_window_holds_settings_and_agrees_with_the_command(app):
+    app.click("Compare")
+    app.click("gamma")
+    app.click("epsilon")
+    app.click("+ a setting")
+    app.click("alpha")
+    type_in(app, "0.3")
+    fill_in(app, "Seeds", "3")
+    fill_in(app, "Train for", "50,000")
+    run(app)
+    held = {"epsilon_decay": 1, "alpha": 0.3}
+    variants = vary("snake", {"epsilon": [0.01, 0.1, 0.3]}, settings=held)
+    expected = ComparisonReport(variants, 3, Budget(50_000))
+    expected.wait()
+    assert app.screen.comparison.rows() == expected.rows()
+    app.click("steps", 1)
+    app.until(lambda: "frozen steps" in app.screen.results.headings[3])
+    app.click("Export")
+    assert "mean_steps" in pd.read_csv(app.shell.folder / "comparison_00_curves.csv")
+
+
+def test_the_window_runs_a_grid_and_cancels(app):
+    app.click("Compare")
+    app.click("+ a second thing")
+    app.click("alpha")
+    fill_in(app, "Values", "0.1, 2", nth=1)
+    assert "alpha must be" in app.dialog.words.lower()
+    app.key(pygame.K_RETURN)
+    app.key(pygame.K_ESCAPE)
+    fill_in(app, "Seeds", "2")
+    fill_in(app, "Train for", "5000")
+    run(app)
+    assert len(app.screen.results.rows) == 9
+    fill_in(app, "Train for", "1e13")
+    app.click("Run")
+    app.click("Cancel")
+    app.until(lambda: app.screen.comparison.is_done)
+    assert app.screen.comparison.rows() == []

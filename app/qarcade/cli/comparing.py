@@ -1,53 +1,90 @@
 """The `compare` command."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from qarcade.cli.output import aligned, progress_bar, report
 from qarcade.cli.request import Request, split_assignment
+from qarcade.core.errors import UserError
 from qarcade.core.settings import show
 from qarcade.games import find_game
 from qarcade.games.game import Budget
-from qarcade.storage import results
+from qarcade.storage.comparison_report import ComparisonReport
 from qarcade.storage.maps import read_optional_map
 from qarcade.storage.reading import make_writable_folder
-from qarcade.training.comparison import Comparison, variants
+from qarcade.training import comparison_text, variants
+from qarcade.training.comparison import Comparison
+from qarcade.training.measures import check_measure, name_of
 
 
 def compare(
     game: str,
-    vary: str,
+    vary: tuple[str, ...],
     seeds: int,
     steps: str | None,
     episodes: str | None,
     out: Path | None,
     jobs: int | None,
     as_json: bool,
+    measure: str = "score",
     **given: Any,
 ) -> None:
-    request, (key, listed) = Request(game, **given), split_assignment(vary, "--vary")
-    layout = read_optional_map(request.map_file, find_game(game))
-    base = (request.preset, request.agent, request.settings, layout, request.seed or 0)
-    setups = variants(game, key, [value for value in listed.split(",") if value.strip()], *base)
+    request, measure = Request(game, **given), check_measure(measure)
+    chosen = variants.vary(
+        game,
+        _varied(vary),
+        request.preset,
+        request.agent,
+        request.settings,
+        layout=read_optional_map(request.map_file, find_game(game)),
+        seed=request.seed or 0,
+    )
     if out:
         make_writable_folder(out)
-    comparison = Comparison(key, setups, seeds, Budget.given(steps, episodes), jobs)
+    comparison = ComparisonReport(chosen, seeds, Budget.given(steps, episodes), jobs)
     with progress_bar("Comparing") as on_progress:
         seconds = comparison.wait(on_progress)
 
-    rows, score = comparison.rows(), comparison.first.game.score_name
-    files = results.export_comparison(comparison, out) if out else []
-    table = [(key, "training return", f"frozen {score}", "95% interval", "wins")] + [
-        (
-            show(row.value),
-            f"{row.mean_training_return:,.2f}",
-            f"{row.mean_score:,.2f}",
-            f"{row.ci_low:,.2f} to {row.ci_high:,.2f}",
-            f"{row.win_rate:.1%}",
-        )
-        for row in rows
+    files = comparison.export(out, measure) if out else []
+    facts = {
+        "keys": list(chosen.keys),
+        "rows": [asdict(row) for row in comparison.rows()],
+        "also_differ": chosen.other_differences(),
+        "seconds": seconds,
+        "files": [str(file) for file in files],
+    }
+    lines = [
+        f"{comparison_text.title(comparison)}, {seeds} seeds, {seconds:.1f} s",
+        aligned(comparison_text.table(comparison, measure)),
+        _heat_map(comparison, measure) if chosen.is_grid else "",
+        *comparison_text.cautions(comparison),
+        *(f"Wrote {file}" for file in files),
     ]
-    facts = {"rows": [asdict(row) for row in rows], "seconds": seconds, "files": [*map(str, files)]}
-    lines = [f"{comparison.title}, {seeds} seeds, {seconds:.1f} s", aligned(table)]
-    report(as_json, facts, lines + [f"Wrote {file}" for file in files])
+    report(as_json, facts, lines)
+
+
+def _varied(options: Sequence[str]) -> dict[str, list[str]]:
+    varied: dict[str, list[str]] = {}
+    for option in options:
+        key, listed = split_assignment(option, "--vary")
+        if key in varied:
+            raise UserError(f"{key} is varied twice: list all its values in one --vary")
+        varied[key] = variants.split_values(listed)
+    return varied
+
+
+def _heat_map(comparison: Comparison, measure: str) -> str:
+    """The frozen means as a grid, each behind a bar that is longer for a larger one."""
+    chosen = comparison.variants
+    means, (down, across) = chosen.as_grid(comparison.frozen(measure)), chosen.axes
+    lengths = 1 + (4 * (means - means.min()) / (means.max() - means.min() or 1)).round().astype(int)
+    table = [[" \\ ".join(chosen.keys), *map(show, across)]]
+    for value, row, bars in zip(down, means, lengths, strict=True):
+        cells = [
+            f"{'#' * bar:<5} {comparison_text.written(mean, measure)}"
+            for mean, bar in zip(row, bars, strict=True)
+        ]
+        table.append([show(value), *cells])
+    return f"\nFrozen {name_of(measure, chosen.first.game)}:\n{aligned(table)}"

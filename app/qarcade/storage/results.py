@@ -1,17 +1,14 @@
-"""Results files: a row for each game, or the tables of a comparison. None is ever overwritten."""
+"""Results files: a row for each game. None is ever overwritten."""
 
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from qarcade.core.record import Rows
-from qarcade.core.settings import show
 from qarcade.games.game import WIN, Game
 from qarcade.storage.csv_text import csv_chunks
 from qarcade.storage.reading import naming
-from qarcade.training.comparison import Comparison
 
 
 def claim(folder: Path, stem: str, suffix: str = ".csv") -> Path:
@@ -48,34 +45,3 @@ class ResultsFile:
         ]
         with naming(self.path), self.path.open("ab") as file:
             file.writelines(csv_chunks(columns))
-
-
-def export_comparison(comparison: Comparison, folder: Path) -> list[Path]:
-    """The table and the curves as CSV, and the figure as PNG and SVG."""
-    from qarcade.storage.figure import draw  # matplotlib is slow to import
-
-    table = claim(folder, "comparison")
-    curves, figure = table.with_stem(f"{table.stem}_curves"), draw(comparison)
-    pictures = [table.with_suffix(suffix) for suffix in (".png", ".svg")]
-    with naming(table):
-        table.write_bytes(b"".join(_table_lines(comparison)))
-        curves.write_bytes(b"".join(_curve_lines(comparison)))
-        for picture in pictures:
-            figure.savefig(picture, dpi=200)
-    return [table, curves, *pictures]
-
-
-def _table_lines(comparison: Comparison) -> Iterator[bytes]:
-    rows = comparison.rows()
-    names = ["seeds", "mean_training_return", "mean_score", "ci_low", "ci_high", "win_rate"]
-    yield ",".join([comparison.key, *names]).encode() + b"\n"
-    values = np.array([show(row.value) for row in rows])
-    yield from csv_chunks(
-        [values, *(np.array([getattr(row, name) for row in rows]) for name in names)]
-    )
-
-
-def _curve_lines(comparison: Comparison) -> Iterator[bytes]:
-    yield f"{comparison.key},{comparison.unit},mean_score,ci_low,ci_high\n".encode()
-    for value, band in comparison.curves().items():
-        yield from csv_chunks([np.full(len(comparison.grid), show(value)), comparison.grid, *band])

@@ -1,4 +1,4 @@
-"""Vary one thing over many seeds, on all cores.
+"""Train each variant over many seeds, on all cores.
 
 Each trial depends on its own setup alone, so the result does not depend on the number of cores.
 """
@@ -6,86 +6,60 @@ Each trial depends on its own setup alone, so the result does not depend on the 
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from concurrent import futures
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from qarcade.core.chance import MAX_SEED, Stream
 from qarcade.core.errors import UserError
 from qarcade.core.record import Floats
-from qarcade.core.settings import Setting, Value, show
-from qarcade.games.game import Budget, Game
-from qarcade.training.evaluation import Evaluation, summarise
+from qarcade.core.settings import Setting
+from qarcade.games.game import Budget
+from qarcade.training.measures import (
+    MEASURES,
+    Band,
+    band,
+    check_measure,
+    mean_of,
+    means_between,
+)
 from qarcade.training.run import FrozenPlayer, Run
-from qarcade.training.setup import Setup
+from qarcade.training.variants import Cell, Variants, vary
 from qarcade.training.warmup import load_loops
 
 SEEDS = Setting(10, "Runs for each value.", 2, 1000, name="seeds")
-MAX_VALUES = 12
+MAX_TRIALS = 12_000
 TEST_EPISODES = 100
 POINTS = 80
 
 
-class Band(NamedTuple):
-    """A mean across seeds, and its 95% confidence interval."""
-
-    mean: Floats
-    low: Floats
-    high: Floats
-
-
 class Trial(NamedTuple):
-    scores: Floats  # while training, on the comparison's grid
-    training_return: float
-    frozen: Evaluation
+    """One seed of one variant. Each mapping has an entry for every measure."""
+
+    curves: Mapping[str, Floats]  # while training, at the points of the comparison's `grid`
+    training: Mapping[str, float]  # the mean of all training games
+    frozen: Mapping[str, float]  # the mean of the test games
+    diverged: bool
 
 
 @dataclass(frozen=True)
 class Row:
-    value: Value
+    """Means across seeds, of frozen play unless they say training. The interval is the score's."""
+
+    value: Cell
     seeds: int
     mean_training_return: float
     mean_score: float
     ci_low: float
     ci_high: float
     win_rate: float
-
-
-def variants(
-    game: Game | str,
-    key: str,
-    values: Sequence[object],
-    preset: str | None = None,
-    agent: str | None = None,
-    settings: Mapping[str, object] | None = None,
-    layout: str | None = None,
-    seed: int = 0,
-) -> dict[Value, Setup]:
-    """A setup for each value of a setting, of `agent` or of `preset`."""
-    if not 1 <= len(values) <= MAX_VALUES:
-        raise UserError(f"compare 1 to {MAX_VALUES} values, not {len(values)}")
-    settings, found = dict(settings or {}), dict[Value, Setup]()
-    if key in ("agent", "preset"):
-        names = [str(value).strip().lower() for value in values]
-        pairs = [(preset, name) if key == "agent" else (name, agent) for name in names]
-        bare = [Setup.choose(game, which, rule, None, layout, seed) for which, rule in pairs]
-        known = {name for setup in bare for name in setup.declared}
-        for name, setup in zip(names, bare, strict=True):  # a setting may suit only some of them
-            own = {k: v for k, v in settings.items() if k in setup.declared or k not in known}
-            found[name] = setup.changed(own, layout)
-    else:
-        for value in values:
-            setup = Setup.choose(game, preset, agent, {**settings, key: value}, layout, seed)
-            found[setup.values[key]] = setup
-    if len(found) < len(values):
-        raise UserError(f"a value of {key} is listed twice")
-    return found
+    mean_steps: float
+    mean_return: float
+    mean_training_steps: float
+    diverged: int  # the seeds whose values blew up
 
 
 class Comparison:
@@ -93,130 +67,163 @@ class Comparison:
 
     def __init__(
         self,
-        key: str,
-        setups: Mapping[Value, Setup],
+        variants: Variants,
         seeds: int = 10,
         budget: Budget | None = None,
         jobs: int | None = None,
     ) -> None:
-        self.key, self.seeds = key, int(SEEDS.parse(seeds))
-        # Pinned, so that every seed trains on the same map.
-        self.setups = {value: setup.pinned() for value, setup in setups.items()}
-        self.first = next(iter(setups.values()))
-        self.budget = budget or self.first.budget
+        if isinstance(variants, str):  # until api.py calls `vary`
+            variants, seeds, budget, jobs = seeds, budget, jobs, None
+        self.variants, self.seeds = variants, int(SEEDS.parse(seeds))
+        self.total = self.seeds * len(variants.setups)
+        if self.total > MAX_TRIALS:
+            raise UserError(f"that is {self.total:,} runs, and the limit is {MAX_TRIALS:,}")
+        self.budget = budget or variants.first.budget
         self.unit = "steps" if self.budget.steps else "episodes"
         self.length = self.budget.steps or self.budget.episodes or 0
         if self.length == 0:
-            raise UserError("a comparison needs at least one step or episode")
+            raise UserError("a comparison needs a number of steps or episodes, of at least one")
         self.logarithmic = self.length > 2000
         spread = np.geomspace if self.logarithmic else np.linspace
         self.grid = np.unique(spread(max(1, self.length // 1000), self.length, POINTS).round())
+
+        # Pinned, so that every seed trains on the same map.
+        self.setups = {cell: setup.pinned() for cell, setup in variants.setups.items()}
         for setup in self.setups.values():
             load_loops(setup)  # compiling cannot be shared among cores, so it comes first
+        self.failure: Exception | None = None
+        self._waiting = deque((cell, n) for n in range(self.seeds) for cell in self.setups)
+        self._shares: dict[tuple[Cell, int], float] = {}  # of the trials under way
+        self._trials: dict[tuple[Cell, int], Trial] = {}
         self._cancelled, self._started = threading.Event(), time.perf_counter()
-        self._shares = dict.fromkeys(((v, n) for n in range(self.seeds) for v in setups), 0.0)
-        pool = ThreadPoolExecutor(jobs or os.cpu_count(), "compare")
-        self.trials: dict[tuple[Value, int], Future[Trial | None]] = {
-            trial: pool.submit(self._try, *trial) for trial in self._shares
-        }
-        pool.shutdown(wait=False)
-
-    @property
-    def progress(self) -> float:
-        return sum(self._shares.values()) / len(self._shares)
+        # Daemons, so that a user's function that never returns cannot hold up quitting.
+        self._threads = [
+            threading.Thread(target=self._work, name="compare", daemon=True)
+            for _ in range(jobs or os.cpu_count() or 1)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def finished(self) -> int:
-        return sum(trial.done() for trial in self.trials.values())
+        return len(self._trials)
+
+    @property
+    def progress(self) -> float:
+        return min((self.finished + sum(self._shares.copy().values())) / self.total, 1)
 
     @property
     def is_done(self) -> bool:
-        return self.finished == len(self.trials)
+        return not any(thread.is_alive() for thread in self._threads)
 
     @property
-    def title(self) -> str:
-        preset = "" if self.key == "preset" else f" {self.first.preset.name}"
-        return f"{self.first.game.title}{preset}: {self.key}, {self.length:,} {self.unit} a run"
-
-    def label(self, value: Value) -> str:
-        return show(value) if self.key in ("agent", "preset") else f"{self.key} = {show(value)}"
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set() and self.finished < self.total
 
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def wait(self, on_progress: Callable[[float], object] = float) -> float:
+    def wait(self, on_progress: Callable[[float], object] | None = None) -> float:
         """Return the seconds from the start until all was done."""
         try:
-            while futures.wait(self.trials.values(), 0.1, futures.FIRST_EXCEPTION).not_done:
-                on_progress(self.progress)
-                self._done()  # raises what any trial raised
-            self._done()
+            for thread in self._threads:
+                while thread.is_alive():
+                    thread.join(0.1)
+                    if on_progress:
+                        on_progress(self.progress)
         finally:
-            self.cancel()  # after Ctrl-C or a failure, the others must not go on
+            self.cancel()  # after Ctrl-C, the others must not go on
+        if self.failure:
+            raise self.failure
         return time.perf_counter() - self._started
 
-    def curves(self) -> dict[Value, Band]:
-        return {value: band([each.scores for each in done]) for value, done in self._done().items()}
+    def trials(self) -> dict[Cell, list[Trial]]:
+        """Those that have finished, in the order of their seeds."""
+        done = self._trials.copy()
+        found = {
+            cell: [done[cell, n] for n in range(self.seeds) if (cell, n) in done]
+            for cell in self.setups
+        }
+        return {cell: trials for cell, trials in found.items() if trials}
+
+    def curves(self, measure: str = "score") -> dict[Cell, Band]:
+        """While training, at the points of `grid`."""
+        return self._bands(lambda trial: trial.curves[check_measure(measure)])
+
+    def training(self, measure: str = "score") -> dict[Cell, Band]:
+        """Over all the training games."""
+        return self._bands(lambda trial: trial.training[check_measure(measure)])
+
+    def frozen(self, measure: str = "score") -> dict[Cell, Band]:
+        """Of the trained agents, playing greedily on games that they never met."""
+        return self._bands(lambda trial: trial.frozen[check_measure(measure)])
 
     def rows(self) -> list[Row]:
-        rows = []
-        for value, done in self._done().items():
-            mean, low, high = map(float, band([trial.frozen.mean_score for trial in done]))
-            earned = float(np.mean([trial.training_return for trial in done]))
-            wins = float(np.mean([trial.frozen.win_rate for trial in done]))
-            rows.append(Row(value, len(done), earned, mean, low, high, wins))
-        return rows
+        return [_row(cell, trials) for cell, trials in self.trials().items()]
 
-    def _done(self) -> dict[Value, list[Trial]]:
-        done: dict[Value, list[Trial]] = {value: [] for value in self.setups}
-        for (value, _), future in self.trials.items():
-            if future.done() and (trial := future.result()):
-                done[value].append(trial)
-        return {value: trials for value, trials in done.items() if trials}
+    def _bands(self, pick: Callable[[Trial], Floats | float]) -> dict[Cell, Band]:
+        return {
+            cell: band(np.array([pick(trial) for trial in trials]))
+            for cell, trials in self.trials().items()
+        }
 
-    def _try(self, value: Value, number: int) -> Trial | None:
-        if self._cancelled.is_set():
-            return None
-        base = self.setups[value]
-        run = Run(replace(base, seed=(base.seed + number) % (MAX_SEED + 1)))
+    def _work(self) -> None:
+        while not self._cancelled.is_set():
+            try:
+                place = self._waiting.popleft()
+            except IndexError:
+                return
+            try:
+                if trial := self._test(self._train(*place)):
+                    self._trials[place] = trial
+            except Exception as error:
+                self.failure = self.failure or error
+                self.cancel()
+            self._shares.pop(place, None)
+
+    def _train(self, cell: Cell, number: int) -> Run:
+        setup = self.setups[cell]
+        run = Run(replace(setup, seed=(setup.seed + number) % (MAX_SEED + 1)))
         for share in run.spend(self.budget):
-            self._shares[value, number] = share
+            self._shares[cell, number] = share
             if self._cancelled.is_set():
-                return None
+                break
+        return run
+
+    def _test(self, run: Run) -> Trial | None:
+        """None if the comparison was cancelled."""
         tester = FrozenPlayer(run.setup, run.q, Stream.EVALUATION, run.setup.seed)
         for _ in tester.spend(Budget(episodes=TEST_EPISODES)):
             if self._cancelled.is_set():
                 return None
-        earned = summarise(run).mean_return if run.episodes else np.nan
-        return Trial(self._scores_on_grid(run), earned, summarise(tester))
-
-    def _scores_on_grid(self, run: Run) -> Floats:
-        """The mean score of the games that ended between each grid point and the one before."""
-        curve = run.curve
-        if not len(curve):
-            return np.full(len(self.grid), np.nan)
-        ends = np.r_[0, curve["last_step" if self.unit == "steps" else "last_episode"]]
-        games, scores = (
-            np.diff(np.interp(np.r_[0, self.grid], ends, np.r_[0, curve[name].cumsum()]))
-            for name in ("episodes", "score")
+        return Trial(
+            curves={
+                name: means_between(run.curve, name, self.unit, self.grid) for name in MEASURES
+            },
+            training={name: mean_of(run.curve, name) for name in MEASURES},
+            frozen={name: mean_of(tester.curve, name) for name in MEASURES},
+            diverged=not run.q.is_sound(),
         )
-        played = games > 0
-        return np.interp(self.grid, self.grid[played], scores[played] / games[played])
 
 
-def band(samples: ArrayLike) -> Band:
-    """Student's t interval, along the first axis."""
-    values = np.asarray(samples, np.float64)
-    mean, count = values.mean(axis=0), len(values)
-    if count < 2:
-        return Band(mean, mean, mean)
-    margin = student_t(count - 1) * values.std(axis=0, ddof=1) / np.sqrt(count)
-    return Band(mean, mean - margin, mean + margin)
+def _row(cell: Cell, trials: list[Trial]) -> Row:
+    training = {name: float(np.mean([t.training[name] for t in trials])) for name in MEASURES}
+    frozen = {name: float(np.mean([t.frozen[name] for t in trials])) for name in MEASURES}
+    score = band([trial.frozen["score"] for trial in trials])
+    return Row(
+        value=cell,
+        seeds=len(trials),
+        mean_training_return=training["return"],
+        mean_score=frozen["score"],
+        ci_low=float(score.low),
+        ci_high=float(score.high),
+        win_rate=frozen["wins"],
+        mean_steps=frozen["steps"],
+        mean_return=frozen["return"],
+        mean_training_steps=training["steps"],
+        diverged=sum(trial.diverged for trial in trials),
+    )
 
 
-@cache
-def student_t(freedom: int) -> float:
-    """The two-sided 95% point. With t = √ν tan θ, the density of θ is cos θ to the power ν − 1."""
-    edges = np.linspace(0, np.pi / 2, 20_001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return float(np.sqrt(freedom) * np.tan(np.interp(0.95 * mass[-1], mass, edges[1:])))
+def variants(game, key, values, preset, agent, settings, layout, seed):  # until api.py calls `vary`
+    return vary(game, {key: values}, preset, agent, settings, layout=layout, seed=seed)

@@ -1,144 +1,127 @@
-"""The Compare screen: run a comparison, and watch its curves and its table fill in."""
+"""The Compare screen: run a comparison, and watch its figure and its table fill in."""
+
+import os
+from concurrent.futures import Future
+from functools import partial
 
 from pygame import FRect
 
 from qarcade.core.errors import describe
-from qarcade.core.settings import show
-from qarcade.storage.results import export_comparison
-from qarcade.training.comparison import Comparison, Row
+from qarcade.storage.comparison_report import ComparisonReport
+from qarcade.training import comparison_text
+from qarcade.training.measures import MEASURES
 from qarcade.training.warmup import Report, warm_up
-from qarcade.ui.kit.chart import Chart, Series
+from qarcade.ui.background import in_background
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_top, inset
-from qarcade.ui.kit.theme import BUTTON, HOVER, MUTED, PAD, PANEL, RADIUS, SERIES, SMALL, TEXT
-from qarcade.ui.kit.words import brief
+from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.scroller import Scroller
+from qarcade.ui.kit.theme import BUTTON, CHIP, GOLD, HOVER, MUTED, PAD, PANEL, RADIUS, SMALL
+from qarcade.ui.kit.words import spaced
 from qarcade.ui.panels.compare_form import CompareForm
+from qarcade.ui.panels.compare_results import ROW, Results
 from qarcade.ui.panels.frame import draw_frame
 from qarcade.ui.shell import Screen, Shell
 
-ROW, COLUMNS = 26, (1.3, 1.1, 1.4, 0.8, 1.2, 0.6)
+LEAST_ROWS, MOST_ROWS = 3, 7
 
 
 class CompareScreen(Screen):
     def __init__(self, shell: Shell) -> None:
-        self._shell, self._form = shell, CompareForm(shell)
-        self.comparison: Comparison | None = None
-        self._series: list[Series] = []
-        self._rows: list[Row] = []
-        self._counted, self._stopped = 0, False
+        self._shell, self.form, self._scroller = shell, CompareForm(shell), Scroller(1)
+        self.comparison: ComparisonReport | None = None
+        self.results: Results | None = None
+        self.measure = "score"
+        self._summing_up: Future[Results] | None = None
 
     def hidden(self) -> None:
-        self._cancel()
+        if self.comparison:
+            self.comparison.cancel()
 
     def draw(self, ui: Controls) -> None:
-        ui.accent_name = self.accent = self._form.base.game.name
+        ui.accent_name = self.accent = self.form.plan.base.game.name
         top, body = draw_frame(ui, self._shell, "Compare")
         why = "One run can be lucky. Many seeds show what a setting really does."
         ui.text(why, top, colour=MUTED)
-        form = cut_left(body, 320, 12)
-        table = cut_bottom(body, 56 + ROW * max(len(self._rows), 3), 12)
+        self._collect(ui)
+        comparison, results = self.comparison, self.results
+        rows = min(max(len(comparison.setups), LEAST_ROWS), MOST_ROWS) if comparison else LEAST_ROWS
+        form, table = cut_left(body, 320, 12), cut_bottom(body, 26 + ROW * (1 + rows), 12)
         for card in (form, table, body):
             ui.fill(card, PANEL, RADIUS)
-        form = inset(form, PAD)
-        self._form.draw(ui, form)
+        form = inset(form, PAD, 12)
         self._draw_buttons(ui, form)
-        if (comparison := self.comparison) is None:
+        self.form.draw(ui, form)
+        if comparison is None or results is None:
             ui.text("Choose what to vary, and press Run.", body, colour=MUTED, align="center")
             ui.text("The frozen scores will stand here.", table, colour=MUTED, align="center")
             return
-        self._collect(ui, comparison)
         body = inset(body, PAD, 12)
-        title = f"{comparison.title}. Bands: 95% across seeds."
-        ui.text(title, cut_top(body, 22), SMALL + 1, MUTED)
-        name = f"Mean {comparison.first.game.score_name} while training"
-        chart = Chart(self._series, comparison.unit, name, comparison.logarithmic)
-        chart.draw(ui, body, "The first runs are training…")
-        self._draw_table(ui, inset(table, PAD, 12), comparison)
+        title = cut_top(body, CHIP)
+        ui.chips(cut_right(title, 250), MEASURES, self.measure, partial(setattr, self, "measure"))
+        bands = "" if comparison.variants.is_grid else " Bands: 95% across seeds."
+        ui.text(spaced(f"{comparison_text.title(comparison)}.{bands}"), title, SMALL + 1, MUTED)
+        if results.cautions:
+            height = min(ui.height_of(results.cautions, body.width, SMALL), 54)
+            ui.paragraph(results.cautions, cut_bottom(body, height), SMALL, GOLD)
+        results.draw_figure(ui, body)
+        results.draw_table(ui, inset(table, PAD, 12), self._scroller)
 
-    def _collect(self, ui: Controls, comparison: Comparison) -> None:
-        if not comparison.is_done:
+    def _collect(self, ui: Controls) -> None:
+        """Thousands of trials take longer than a frame to sum up, so it is done aside."""
+        comparison, results = self.comparison, self.results
+        if comparison is None or results is None:
+            return
+        if comparison.failure:
+            self.comparison = self.results = None
+            self._shell.complain(describe(comparison.failure), "The comparison stopped")
+            return
+        is_stale = (results.finished, results.measure) != (comparison.finished, self.measure)
+        if is_stale or not comparison.is_done:
             ui.animate()
-        if comparison.finished == self._counted:
-            return
-        self._counted, values = comparison.finished, list(comparison.setups)
-        try:
-            curves, self._rows = comparison.curves(), comparison.rows()
-        except Exception as error:  # whatever a trial raised in its own thread
-            self._cancel()
-            self.comparison = None
-            self._shell.complain(describe(error), "The comparison stopped")
-            return
-        self._series = [
-            Series(
-                comparison.label(value),
-                comparison.grid,
-                band.mean,
-                SERIES[values.index(value) % len(SERIES)],
-                band=band[1:],
-            )
-            for value, band in curves.items()
-        ]
+        if self._summing_up and self._summing_up.done():
+            self.results, self._summing_up = self._summing_up.result(), None
+        elif is_stale and not self._summing_up:
+            self._summing_up = in_background(partial(Results, comparison, self.measure))
 
     def _draw_buttons(self, ui: Controls, area: FRect) -> None:
         comparison = self.comparison
-        running = comparison is not None and not comparison.is_done
-        export = self._export if self._rows and not running else None
-        tip = "Write the table, the curves and a figure to the saves folder."
-        ui.button(cut_bottom(area, BUTTON), "Export CSV, PNG and SVG", tip, export)
-        place = cut_bottom(area, BUTTON + 4)
-        if running:
-            ui.button(place, "Cancel", "Stop, and keep the finished runs.", self._cancel)
+        left, right = columns(cut_bottom(area, BUTTON), (2, 1))
+        if comparison and not comparison.is_done and not comparison.is_cancelled:
+            ui.button(left, "Cancel", "Stop, and keep the finished runs.", comparison.cancel)
         else:
-            ui.button(place, "Run", "Train every value and seed, on all cores.", self._run, "main")
+            ui.button(left, "Run", "Train every value on every seed.", self._run, "main")
+        export = self._export if comparison and comparison.is_done and comparison.finished else None
+        tip = "Write the table and curves (CSV) and a figure (PNG, SVG) to the saves folder."
+        ui.button(right, "Export", tip, export)
+        bar, row = cut_bottom(area, 6, 4), cut_bottom(area, 18, 4)
         if comparison:
-            bar = cut_bottom(area, 6, 6)
             ui.fill(bar, HOVER, 3)
             ui.fill(bar.move_to(width=bar.width * comparison.progress), ui.accent, 3)
-            done = f"{sum(row.seeds for row in self._rows)} of {len(comparison.trials)} runs"
-            ui.text(done + ", cancelled" * self._stopped, cut_bottom(area, 20), SMALL, MUTED)
-
-    def _draw_table(self, ui: Controls, area: FRect, comparison: Comparison) -> None:
-        score = f"frozen {comparison.first.game.score_name}"
-        headings = (comparison.key, score, "95% interval", "wins", "training return", "seeds")
-        for place, words in zip(columns(cut_top(area, ROW, 0), COLUMNS), headings, strict=True):
-            ui.text(words, place, SMALL + 1, MUTED)
-        for row, series in zip(self._rows, self._series, strict=False):
-            first, *places = columns(cut_top(area, ROW, 0), COLUMNS)
-            ui.text(show(row.value), first, SMALL + 1, series.colour, bold=True)
-            cells = (
-                brief(row.mean_score),
-                f"{brief(row.ci_low)} to {brief(row.ci_high)}",
-                f"{row.win_rate:.1%}",
-                brief(row.mean_training_return),
-                str(row.seeds),
-            )
-            for place, words in zip(places, cells, strict=True):
-                ui.text(words, place, SMALL + 1, TEXT)
+            done = f"{comparison.finished:,} of {comparison.total:,} runs"
+            ui.text(f"{done}, cancelled" if comparison.is_cancelled else done, row, SMALL, MUTED)
 
     def _run(self) -> None:
-        form, setups = self._form, self._form.setups
+        form, variants = self.form, self.form.plan.variants()
+        jobs = max(1, (os.cpu_count() or 1) - 1)  # one core is left for drawing
 
-        def start(_: object) -> None:
-            self.comparison = Comparison(form.key, setups, form.seeds, form.budget)
-            self._series, self._rows, self._counted, self._stopped = [], [], 0, False
-
-        def job(report: Report) -> None:
-            for setup in setups.values():
+        def start(report: Report) -> tuple[ComparisonReport, Results]:
+            for setup in variants.setups.values():
                 warm_up(setup, report)
+            comparison = ComparisonReport(variants, form.seeds, form.budget, jobs)
+            return comparison, Results(comparison, self.measure)
 
-        self._shell.work("Getting ready", job, start)
+        def show(started: tuple[ComparisonReport, Results]) -> None:
+            self.comparison, self.results = started
+            self._summing_up = None
 
-    def _cancel(self) -> None:
-        if self.comparison and not self.comparison.is_done:
-            self.comparison.cancel()
-            self._stopped = True
+        self._shell.work("Getting ready", start, show)
 
     def _export(self) -> None:
         shell, comparison = self._shell, self.comparison
         if comparison:
             shell.write(
                 "the comparison",
-                lambda report: export_comparison(comparison, shell.folder),
+                lambda report: comparison.export(shell.folder, self.measure),
                 lambda paths: shell.notify(
                     f"Wrote {', '.join(path.name for path in paths)} to {shell.folder}"
                 ),

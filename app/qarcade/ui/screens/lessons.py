@@ -10,6 +10,7 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top, inset
 from qarcade.ui.kit.theme import BUTTON, CHIP, LARGE, MUTED, PAD, PANEL, RADIUS, SMALL, TITLE
 from qarcade.ui.lessons import Lesson, Option, read_lessons
+from qarcade.ui.panels import brain
 from qarcade.ui.panels.frame import draw_frame, heading
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.screens.game import TABS, GameScreen
