@@ -1,13 +1,15 @@
-"""What an agent is made of: a brain that holds values, and a rule that changes them."""
+"""What an agent is made of: a Q-function that holds values, and a rule that changes them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from numpy.typing import ArrayLike
 
-from qarcade.agents.mind import Mind, Values
+from qarcade.agents.mind import Mind, Values, epsilon_greedy
+from qarcade.core.compiling import compiled
 from qarcade.core.record import Floats, Ints
+from qarcade.core.settings import Value
 from qarcade.core.space import Space
 
 
@@ -22,13 +24,13 @@ class Update(NamedTuple):
 
 
 class QFunction(Values, Protocol):
-    """A named tuple of arrays, so that compiled code can use it."""
+    """A table, a sum of tables or a network: a named tuple of arrays, which numba can take."""
 
     def look_up(self, states: ArrayLike) -> Floats:
-        """Each state's action values, along a new last axis. Changes nothing."""
+        """Each state's action values, along a last axis. Changes nothing."""
 
     def experience(self) -> tuple[Ints, Ints]:
-        """The states that it has met, and how often it has acted in each."""
+        """The states that it remembers meeting, and how often it has acted in each."""
 
     def with_room(self) -> Self:
         """This Q-function, or a larger copy if it is full."""
@@ -39,16 +41,35 @@ class QFunction(Values, Protocol):
         """False once the values have diverged."""
 
 
+class Access(NamedTuple):
+    """The compiled functions through which the loop reaches a Q-function.
+
+    A rule knows a state by a whole number, `s`: in a table, its row. Only the latest two need hold.
+    """
+
+    enter: Callable[[Any, Any], int]  # a state → its `s`; may be asked twice for the same step
+    find: Callable[[Any, Any], int]  # the same for frozen play, which adds nothing
+    recall: Callable[[Any, int], int]  # `s` → the row of `values` that holds its action values
+    is_full: Callable[[Any], bool]  # whether `with_room` must come before another step
+
+
 @dataclass(frozen=True, eq=False)
 class Representation:
-    """How the compiled loop reaches one kind of Q-function."""
+    """One kind of Q-function."""
 
     name: str
     new: Callable[[Space, Any, "Agent"], QFunction]  # also takes the agent's mind
-    enter: Callable[[Any, int], int]  # a state → the `s` that the rule knows it by
-    find: Callable[[Any, int], int]  # the same for frozen play, which adds nothing
-    recall: Callable[[Any, int], int]  # `s` → the row of `values` that holds its action values
-    is_full: Callable[[Any], bool]
+    access: Callable[[Space], Access]  # must give the same functions for the same space
+    # Senses that can be cut to measure, a user's or a Gymnasium task's, give it a state as one
+    # number, as a vector of digits, or as a vector of `Measure`s.
+    takes: Literal["number", "digits", "measures"] = "number"
+    objection: Callable[[Space], str] = lambda space: ""  # why it cannot take these senses
+    starts_uncompiled: bool = True  # False if plain Python would be too slow, or round otherwise
+
+
+@compiled
+def nothing_to_finish(q: Any, mind: Any) -> None:
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +84,8 @@ class Agent:
     mind: type[Mind]
     notes: tuple[str, ...] = ()  # kept for each state and action; one named *_row holds a row
     remark: str = ""  # what *Step* adds about this rule
+    equation: str = ""  # the update in symbols
+    choose: Callable[[Any, int, Any], int] = epsilon_greedy  # (q, row of its values, mind)
+    on_policy: bool = False  # A′ is chosen before `learn`, which finds it in `mind.decided`
+    finish: Callable[[Any, Any], None] = nothing_to_finish  # (q, mind), after a game's last `learn`
+    settings: Mapping[str, Value] = field(default_factory=dict)  # its defaults, on others' presets

@@ -1,19 +1,13 @@
 """What every agent has: its knobs, and the ε-greedy way of choosing an action."""
 
-import math
-from itertools import permutations
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-from qarcade.core.chance import DRAW_RANGE, Seeded, two_draws
-from qarcade.core.compiling import compiled, natural
+from qarcade.core.chance import Seeded, below, uniform
+from qarcade.core.compiling import compiled
 from qarcade.core.record import Floats
 from qarcade.core.settings import setting
 
 UNDECIDED = -1
-MAX_ORDERS = 720
 RATES = (
     0,
     0.0001,
@@ -36,6 +30,8 @@ COUNTS = (0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_0
 
 
 class Mind(Seeded):
+    """An agent's settings, its ε of the moment and its random numbers."""
+
     alpha: float = setting(
         0.1, "α: how far each step moves a value toward its target.", stops=RATES
     )
@@ -69,62 +65,40 @@ class Values(Protocol):
     def actions(self) -> tuple[int, ...]:
         """0, 1, 2 and so on. The compiler knows a tuple's length, and unrolls loops over it."""
 
-    @property
-    def orders(self) -> NDArray[np.uint8]:
-        """From `orders_of`."""
-
-
-def orders_of(actions: int) -> NDArray[np.uint8]:
-    """Every order of the actions or, if there are too many, a fair sample."""
-    if math.factorial(actions) <= MAX_ORDERS:
-        return np.array(list(permutations(range(actions))), np.uint8)
-    shuffle = np.random.default_rng(0).permutation
-    shuffles = [shuffle(actions) for _ in range(MAX_ORDERS // actions)]
-    return np.array([np.roll(each, by) for each in shuffles for by in range(actions)], np.uint8)
-
 
 @compiled
-def best_value(brain: Values, s: int) -> float:
-    q = brain.values
-    best = q[s, 0]
-    for a in range(1, len(brain.actions)):
-        if q[s, a] > best:
-            best = q[s, a]
+def best_value(q: Values, s: int) -> float:
+    best = q.values[s, 0]
+    for a in range(1, len(q.actions)):
+        if q.values[s, a] > best:
+            best = q.values[s, a]
     return float(best)
 
 
 @compiled
-def choose(brain: Values, s: int, mind: Mind) -> int:
-    """ε-greedy: now and then a random action, otherwise the best one known."""
-    if mind.decided != UNDECIDED:
-        a, mind.decided = mind.decided, UNDECIDED
-        return natural(a)
-    if mind.epsilon_now == 0:  # then luck is needed only for a tie
-        first, last = first_and_last_best(brain, s)
-        if first == last:
-            mind.explored = False
-            return first
-
-    # The actions are looked at in a random order, so ties break at random.
-    coin, die = two_draws(mind)
-    q, order = brain.values, brain.orders[natural(die * len(brain.orders) // DRAW_RANGE)]
-    any_action = choice = order[0]
-    best = q[s, choice]
-    for i in range(1, len(brain.actions)):
-        if q[s, order[i]] > best:
-            choice, best = order[i], q[s, order[i]]
-    mind.explored = coin < mind.epsilon_now * DRAW_RANGE
-    return int(np.int64(any_action if mind.explored else choice))
+def epsilon_greedy(q: Values, s: int, mind: Mind) -> int:
+    """Now and then a random action, and otherwise the best one known."""
+    mind.explored = mind.epsilon_now > 0 and uniform(mind) < mind.epsilon_now
+    if mind.explored:
+        return below(mind, len(q.actions))
+    return best_action(q, s, mind)
 
 
 @compiled
-def first_and_last_best(brain: Values, s: int) -> tuple[int, int]:
-    first, last, best = 0, 0, brain.values[s, 0]
-    for a in range(1, len(brain.actions)):
-        value = brain.values[s, a]
-        first, last = a if value > best else first, a if value >= best else last
-        best = value if value > best else best
-    return first, last
+def best_action(q: Values, s: int, mind: Mind) -> int:
+    """Ties break at random."""
+    best, tied = best_value(q, s), 0
+    choice = 0
+    for a in range(len(q.actions)):
+        if q.values[s, a] == best:
+            choice, tied = a, tied + 1
+    if tied > 1:
+        skip = below(mind, tied)
+        for a in range(len(q.actions)):
+            if q.values[s, a] == best:
+                choice = a if skip == 0 else choice
+                skip -= 1
+    return choice
 
 
 @compiled

@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.agents.agent import Agent, Representation
+from qarcade.agents.agent import Access, Agent, Representation
 from qarcade.agents.matrices import HIDDEN
-from qarcade.agents.mind import COUNTS, Mind, orders_of
+from qarcade.agents.mind import COUNTS, Mind
 from qarcade.agents.network import MAX_ACTIONS, MAX_BATCH, MAX_INPUTS, Batch, Layers, forward
 from qarcade.core.compiling import Kernel, compiled, compiled_with
 from qarcade.core.errors import UserError
@@ -76,7 +76,6 @@ class Network(NamedTuple):
     memos: Rows
     progress: Rows  # one record
     actions: tuple[int, ...]
-    orders: NDArray[np.uint8]
 
     def look_up(self, states: ArrayLike) -> Floats:
         states = np.array(states, np.int64, order="C")
@@ -154,7 +153,6 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         memos=memos,
         progress=Progress.many(1),
         actions=tuple(range(actions)),
-        orders=orders_of(actions),
     )
 
 
@@ -212,4 +210,7 @@ def refresh(network: Network, states: NDArray[np.int64]) -> None:
 
 
 REFRESH = Kernel(refresh)  # given networks without their actions, so one compilation serves all
-NETWORK = Representation("network", new_network, own_number, own_number, recall, never_full)
+ACCESS = Access(own_number, own_number, recall, never_full)
+NETWORK = Representation(
+    "network", new_network, lambda space: ACCESS, "measures", starts_uncompiled=False
+)

@@ -4,7 +4,6 @@ Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]
 """
 
 from qarcade.agents.agent import Agent, Update
-from qarcade.agents.mind import choose
 from qarcade.agents.table import TABLE, Table, TableMind, move_toward
 from qarcade.core.compiling import compiled
 
@@ -13,11 +12,8 @@ from qarcade.core.compiling import compiled
 def learn(
     table: Table, mind: TableMind, s: int, a: int, r: float, s_next: int, terminated: bool
 ) -> Update:
-    future = 0.0
-    if not terminated:
-        a_next = choose(table, s_next, mind)
-        future = float(table.values[s_next, a_next])
-        mind.decided = a_next  # it must now really make the move that it learns from
+    a_next = mind.decided  # the move that it will really make next
+    future = 0.0 if terminated else float(table.values[s_next, a_next])
     return move_toward(table, mind, s, a, r, future)
 
 
@@ -30,4 +26,5 @@ SARSA = Agent(
     TABLE,
     TableMind,
     remark="The next move is already chosen, and may be a random one.",
+    on_policy=True,
 )

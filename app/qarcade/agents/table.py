@@ -1,12 +1,13 @@
 """The Q-table. A state gets a row when it is first met, so memory follows what was visited."""
 
-from typing import NamedTuple, Self
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.agents.agent import Agent, Representation, Update
-from qarcade.agents.mind import COUNTS, Mind, orders_of
+from qarcade.agents.agent import Access, Agent, Representation, Update
+from qarcade.agents.mind import COUNTS, Mind
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
@@ -42,7 +43,6 @@ class Table(NamedTuple):
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
     hashed: bool
     actions: tuple[int, ...]
-    orders: NDArray[np.uint8]
 
     @property
     def filled(self) -> slice:
@@ -51,11 +51,11 @@ class Table(NamedTuple):
 
     def rows_of(self, states: ArrayLike) -> NDArray[np.int64]:
         rows = np.array(states, np.int64, order="C")
-        INDEX(self._replace(actions=()), rows.reshape(-1), False)
+        replace_by_rows(self, rows.reshape(-1), add=False)
         return rows
 
     def look_up(self, states: ArrayLike) -> Floats:
-        return np.take(self.values, self.rows_of(states), axis=0)
+        return np.take(self.values, self.rows_of(states), axis=0).astype(np.float32, copy=False)
 
     def experience(self) -> tuple[Ints, Ints]:
         return self.states[self.filled], self.visits[self.filled].sum(axis=1)
@@ -68,7 +68,7 @@ class Table(NamedTuple):
             raise UserError(f"the table has reached its limit of {MAX_ROWS:,} states")
         slot_count = 1 << (2 * capacity).bit_length() if self.hashed else len(self.slots)
         table = self._replace(
-            values=np.zeros((capacity, *self.values.shape[1:]), np.float32),
+            values=np.zeros((capacity, *self.values.shape[1:]), self.values.dtype),
             visits=np.zeros((capacity, *self.visits.shape[1:]), np.int64),
             notes=np.zeros((capacity, *self.notes.shape[1:]), np.float32),
             states=np.zeros(capacity, np.int64),
@@ -76,7 +76,7 @@ class Table(NamedTuple):
             used=np.ones(1, np.int64),
         )
         table.values[BLANK] = self.values[BLANK]
-        INDEX(table._replace(actions=()), states, True)
+        replace_by_rows(table, states, add=True)
         return table
 
     def with_room(self) -> Self:
@@ -115,7 +115,6 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
         used=np.ones(1, np.int64),
         hashed=hashed,
         actions=tuple(range(len(space.actions))),
-        orders=orders_of(len(space.actions)),
     )
 
 
@@ -141,6 +140,8 @@ def move_toward(table: Table, mind: TableMind, s: int, a: int, r: float, future:
 @compiled
 def slot_of(table: Table, state: int) -> np.uint64:
     if not table.hashed:
+        if np.uint64(state) >= np.uint64(len(table.slots)):
+            raise UserError("the senses gave a state that is outside the range of their facts")
         return np.uint64(state)
     mask = np.uint64(len(table.slots) - 1)
     slot: np.uint64 = np.multiply(np.uint64(state), GOLDEN) >> np.uint64(36) & mask
@@ -182,5 +183,19 @@ def index(table: Table, states: NDArray[np.int64], add: bool) -> None:
         states[i] = BLANK if not known else enter(table, state) if add else find(table, state)
 
 
-INDEX = Kernel(index)  # given tables without their actions, so that one compilation serves all
-TABLE = Representation("table", new_table, enter, find, own_row, is_full)
+@cache
+def index_kernel(values: np.dtype[Any]) -> Kernel[[Table, NDArray[np.int64], bool], None]:
+    return Kernel(index)
+
+
+def replace_by_rows(table: Table, states: NDArray[np.int64], add: bool) -> None:
+    # Without its actions, every table has the same type, so one compilation serves all.
+    index_kernel(table.values.dtype).for_size(len(states))(table._replace(actions=()), states, add)
+
+
+def objection(space: Space) -> str:
+    return "its senses have far too many states for one table" if space.shape else ""
+
+
+ACCESS = Access(enter, find, own_row, is_full)
+TABLE = Representation("table", new_table, lambda space: ACCESS, objection=objection)

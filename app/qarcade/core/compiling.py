@@ -1,61 +1,36 @@
-"""Compile with numba once, and keep the result on disk.
+"""Plain Python that numba turns into machine code.
 
-`@compiled` marks a plain function that a `Kernel` may call. It stays an ordinary Python function,
-so tests and debuggers can run it too. numba is imported only when a kernel first runs.
+`@compiled` marks a function that a `Kernel` may call. It stays an ordinary Python function, and
+gives the same numbers either way. So a kernel can start at once, and take up its machine code when
+that arrives.
 """
 
-import hashlib
-import inspect
 import os
-import shutil
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache, cached_property, partial
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from qarcade.core import paths
+from qarcade.core import compiler
+from qarcade.core.machine_code import OPTIONS, Job
 
 P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Without numba's runtime (_nrt) nothing can allocate, and arrays cost no reference counting.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
-STALE_SECONDS = 7 * 24 * 3600
+SMALL_JOB = 2000  # steps or states: plain Python is done with these before numba has loaded
+PATIENCE_SECONDS = 0.4  # in plain Python, after which a kernel sends for its machine code
+IS_OFF = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 
-_unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
-_one_at_a_time = threading.RLock()
-_cached_only = ContextVar("cached_only", default=False)
-
-
-class NotCompiledError(Exception):
-    """A kernel would have had to be compiled inside `cached_only`."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder.name)
-        self.is_mended = partial(_is_sealed, folder)
-
-
-@contextmanager
-def cached_only() -> Iterator[None]:
-    token = _cached_only.set(True)
-    try:
-        yield
-    finally:
-        _cached_only.reset(token)
+_loading = threading.RLock()
 
 
 def compiled_with(**options: Any) -> Callable[[F], F]:
     """Like `compiled`, with numba options of its own."""
 
     def mark(function: F) -> F:
-        _unregistered.append((function, {**OPTIONS, "forceinline": True, **options}))
+        function.__dict__["numba_options"] = {**OPTIONS, "forceinline": True, **options}
         return function
 
     return mark
@@ -63,6 +38,16 @@ def compiled_with(**options: Any) -> Callable[[F], F]:
 
 def compiled(function: F) -> F:
     return compiled_with()(function)
+
+
+def compiled_as(teach_numba: Callable[[Any], object]) -> Callable[[F], F]:
+    """Mark a function whose machine code is not made from its body, but by `teach_numba`."""
+
+    def mark(function: F) -> F:
+        function.__dict__["teach_numba"] = teach_numba
+        return function
+
+    return mark
 
 
 @compiled
@@ -74,94 +59,74 @@ def natural(index: int) -> int:
 class Kernel(Generic[P, T]):
     """A function that Python calls as machine code, with the GIL released.
 
-    `parts` are the functions that it was specialised with, and `variant` is whatever else tells
-    it from its siblings. They name it, because numba confuses functions that share a name.
+    Every call must have arguments of the same types.
     """
 
-    def __init__(
-        self, function: Callable[P, T], parts: Iterable[Callable[..., Any]] = (), variant: str = ""
-    ) -> None:
-        self._parts = [function, *parts]
-        identity = [f"{part.__module__}.{part.__qualname__}" for part in self._parts]
-        self.name = f"{function.__name__}_{_digest([*identity, variant])}"
-        self._function = function
-        self._machine_code: Callable[P, T] | None = None
+    def __init__(self, function: Callable[P, T]) -> None:
+        self.function = compiled(function)
+        self._machine_code: Callable[P, T] | None = function if IS_OFF else None
+        self._job: Job | None = None
+        self._compiling: dict[bool, Future[str]] = {}  # by whether it is urgent
+        self._seconds_in_python = 0.0
+
+    @property
+    def is_ready(self) -> bool:
+        return self._machine_code is not None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run the machine code, after waiting for it if need be."""
         if self._machine_code is None:
-            self.prepare(*args, **kwargs)
+            self.prepare(args)
         assert self._machine_code is not None
         return self._machine_code(*args, **kwargs)
 
-    @cached_property
-    def folder(self) -> Path:
-        """numba misses edits to callees, so the folder is named after the source around them."""
-        sources = {Path(inspect.getfile(part)).parent for part in self._parts}
-        sources |= {paths.PACKAGE / "core", paths.PACKAGE / "games"}
-        toolchain = [sys.version, _numba_version(), str(paths.PACKAGE)]
-        fingerprint = _digest([*toolchain, *map(_source_digest, sorted(sources))])
-        return paths.cache_folder() / f"{self.name}-{fingerprint}"
+    def at_once(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        """For small jobs: run the machine code if it is here, and otherwise plain Python."""
+        if self._machine_code is None and self._seconds_in_python > PATIENCE_SECONDS:
+            self._take_up_if_there(args)
+        if self._machine_code is not None:
+            return self._machine_code(*args, **kwargs)
+        started = time.perf_counter()
+        try:
+            return self.function(*args, **kwargs)
+        finally:
+            self._seconds_in_python += time.perf_counter() - started
 
-    def prepare(self, *args: P.args, **kwargs: P.kwargs) -> None:
-        """Load or compile the machine code for arguments like these."""
-        import numba
-        from filelock import FileLock
-        from numba.extending import register_jitable
+    def for_size(self, size: int) -> Callable[P, T]:
+        """The quicker way to do a job of this many steps or states."""
+        return self.at_once if size <= SMALL_JOB else self
 
-        with _one_at_a_time:
-            if numba.config.DISABLE_JIT:
-                self._machine_code = self._function
-            if self._machine_code is not None:
-                return
-            while _unregistered:
-                function, options = _unregistered.pop()
-                register_jitable(**options)(function)
-            self._function.__qualname__ = self.name
-            if _cached_only.get() and not _is_sealed(self.folder):
-                raise NotCompiledError(self.folder)
-            with FileLock(self.folder.with_name(f"{self.name}.lock")):
-                if not _is_sealed(self.folder):  # new, cut short or damaged: build it again
-                    self._clear()
-                usual_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.folder)
-                try:
-                    dispatcher = numba.njit(cache=True, nogil=True, **OPTIONS)(self._function)
-                finally:
-                    numba.config.CACHE_DIR = usual_cache
-                dispatcher.compile(tuple(numba.typeof(argument) for argument in args))
-                dispatcher.disable_compile()  # a stray type is an error, not a hidden wait
-                if dispatcher.stats.cache_misses:
-                    (self.folder / "seal").write_text(_cache_digest(self.folder))
-            self._machine_code = dispatcher
+    def prepare(self, args: tuple[Any, ...], urgent: bool = True) -> None:
+        """Wait for the machine code for arguments like these. Other threads run meanwhile."""
+        with _loading:
+            compiling = self._send_for(args, urgent)
+        if compiling:
+            compiler.wait_for(compiling)
+            with _loading:
+                self._load()
 
-    def _clear(self) -> None:
-        for folder in self.folder.parent.glob(f"{self.name}-*"):
-            if folder == self.folder or time.time() - folder.stat().st_mtime > STALE_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
+    def _take_up_if_there(self, args: tuple[Any, ...]) -> None:
+        if _loading.acquire(blocking=False):
+            try:
+                compiling = self._send_for(args, urgent=True)
+                if compiling and compiling.done():
+                    self._load()
+            finally:
+                _loading.release()
 
+    def _send_for(self, args: tuple[Any, ...], urgent: bool) -> Future[str] | None:
+        """Load the machine code from the cache, or return the compilation that will make it."""
+        if self._machine_code is not None:
+            return None
+        if urgent not in self._compiling:
+            self._job = self._job or Job.for_call(self.function, args)
+            if self._job.is_done():
+                self._load()
+                return None
+            self._compiling[urgent] = compiler.submit(self._job, urgent)
+        return self._compiling[urgent]
 
-def _digest(pieces: Iterable[str | bytes]) -> str:
-    digest = hashlib.sha256()
-    for piece in pieces:
-        digest.update(piece if isinstance(piece, bytes) else os.fsencode(piece))
-    return digest.hexdigest()[:12]
-
-
-@cache
-def _numba_version() -> str:
-    return version("numba")
-
-
-@cache
-def _source_digest(folder: Path) -> str:
-    return _digest(file.read_bytes() for file in sorted(folder.glob("*.py")))
-
-
-def _cache_digest(folder: Path) -> str:
-    return _digest(file.read_bytes() for file in sorted(folder.glob("*/*.nb[ic]")))
-
-
-def _is_sealed(folder: Path) -> bool:
-    try:
-        return (folder / "seal").read_bytes() == _cache_digest(folder).encode()
-    except OSError:
-        return False
+    def _load(self) -> None:
+        """If the other process failed, this compiles here, where the error can be seen."""
+        if self._machine_code is None and self._job:
+            self._machine_code = self._job.build()

@@ -1,7 +1,7 @@
 """Where the assets, the saves and the compile cache live."""
 
 import os
-import tempfile
+import secrets
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +20,13 @@ def default_saves() -> Path:
     return PACKAGE.parents[1] / "saves"
 
 
+def check_writable(folder: Path) -> None:
+    """Raise an OSError if not. On Windows, `tempfile` would go on trying for hours."""
+    probe = folder / f".{secrets.token_hex(6)}.new"
+    os.close(os.open(probe, os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+    probe.unlink()
+
+
 @cache
 def cache_folder() -> Path:
     """For compiled code and locks. It can be deleted at any time that the program is closed."""
@@ -27,7 +34,7 @@ def cache_folder() -> Path:
     folder = Path(chosen) if chosen else platformdirs.user_cache_path("qarcade", appauthor=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        check_writable(folder)
     except OSError as error:
         raise UserError(
             f"cannot keep compiled code in {folder} ({error.strerror}): "

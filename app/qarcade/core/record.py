@@ -18,7 +18,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[Any]  # an array of records
 CACHE_LINE = 64
-SCALARS = {bool: np.bool_, int: np.int64, float: np.float64}
+SCALARS: dict[object, DTypeLike] = {bool: np.bool_, int: np.int64, float: np.float64, Any: np.int64}
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,18 @@ def dtype_of(kind: type[Record]) -> np.dtype[Any]:
         declared = getattr(kind, name, None)
         if isinstance(declared, ArrayField):
             fields.append((name, declared.dtype, declared.shape))
+        elif isinstance(hint, type) and issubclass(hint, Record):
+            fields.append((name, dtype_of(hint)))
         else:
             fields.append((name, SCALARS[hint]))
     return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+@per_kind
+def with_array(kind: type[R], name: str, dtype: DTypeLike, shape: tuple[int, ...]) -> type[R]:
+    """A record like this one, in which one field is an array. With no shape it is a number."""
+    members = {name: ArrayField(dtype, shape), "__annotations__": {name: Any}}
+    return type(kind.__name__, (kind,), members)
 
 
 @per_kind

@@ -16,6 +16,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value
 from qarcade.core.space import Space, State
 from qarcade.games.model import Model
+from qarcade.games.table_layout import TableLayout
 
 WIN = 0  # every game lists its winning outcome first
 MAX_OUTCOMES = 6
@@ -37,6 +38,7 @@ class World(Seeded):
     last_move: int
     last_reward: float
     seed: int  # the seed, the age and the moves fix the whole game
+    epsilon: float  # the chance of a random move by whoever plays it
     age: int  # the steps that the agent had trained for when this game began
 
 
@@ -164,6 +166,8 @@ class Maps:
     install: Callable[[Any, str | None, int], None]  # the map, or else the seed of a random one
     read_back: Callable[[Any], str]
     is_fixed: Callable[[Any], bool]
+    describe: Callable[[str], str]  # a sentence on how a map was read
+    warn: Callable[[str], str]  # a sentence if it cannot be won, and otherwise nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,3 +187,8 @@ class Game(Generic[W]):
     furnish: Callable[[Any], None] | None = None  # fills a new record with fixed data
     model: Callable[[Any], Model] | None = None  # takes a newly reset world, and may use it up
     result_columns: Mapping[str, str] = field(default_factory=dict)  # its own name → common column
+    table_layouts: Mapping[Senses, TableLayout] = field(default_factory=dict)  # where not the usual
+    view: Callable[[W], Any] | None = None  # the read-only `game` that users' code is given
+    options: Mapping[str, Value] = field(default_factory=dict)  # that `find_game` made it with
+    # For senses that depend on the settings, or on what the agent takes (`Representation.takes`).
+    fit_senses: Callable[[Mapping[str, Value], str], Senses[W]] | None = None

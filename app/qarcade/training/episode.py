@@ -1,13 +1,22 @@
 """One game that is moved from outside: by a person, a replay or Gymnasium."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from qarcade.core.callbacks import CallbackError
 from qarcade.core.errors import UserError
-from qarcade.core.record import holder_of
+from qarcade.core.record import Record, holder_of
+from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, World
+from qarcade.training.loop import keeper
 from qarcade.training.setup import Setup
 from qarcade.training.stepping import GO_ON, NO_MOVES, Report, stepper
+
+
+class Seen(Record):
+    state: Any
 
 
 class Episode:
@@ -15,15 +24,20 @@ class Episode:
         self.setup = setup
         self.world: World = setup.new_world()
         self._worlds = holder_of(self.world)
-        self._play = stepper(setup.rules, setup.senses, setup.to_move)
+        self._seen = holder_of(setup.holding_a_state(Seen))
+        self._states = self._seen["state"]
+        self._kernel = stepper(setup.rules, setup.senses.sense, setup.to_move, keeper(setup.parts))
         self._each = [np.array([move], np.uint8) for move in range(len(setup.game.moves))]
         self._over = False
-        self.state = 0
+        self.state: State = 0
         self.restart(seed, age)
 
     def restart(self, seed: int, age: int = GROWN_UP) -> None:
-        self.state = self._play(self._worlds, seed, age, NO_MOVES, False)[0]
-        self._over = False
+        self._play(seed, age, NO_MOVES, False)
+
+    def prepare(self, urgent: bool = True) -> None:
+        """Wait for the machine code, which is otherwise taken up once the game has gone on."""
+        self._kernel.prepare((self._worlds, 0, 0, NO_MOVES, False, self._seen), urgent)
 
     def move(self, move: int) -> Report:
         """Make one of the game's own moves."""
@@ -43,7 +57,16 @@ class Episode:
     def _go(self, moves: NDArray[np.uint8], as_actions: bool) -> Report:
         if self._over:
             raise UserError("this game is over: start another")
-        report = self._play(self._worlds, GO_ON, 0, moves, as_actions)
-        self.state, _, terminated, truncated = report
-        self._over = terminated or truncated
-        return report
+        return self._play(GO_ON, 0, moves, as_actions)
+
+    def _play(self, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool) -> Report:
+        play = self._kernel.for_size(len(moves))
+        try:
+            reward, terminated, truncated = play(
+                self._worlds, seed, age, moves, as_actions, self._seen
+            )
+        except CallbackError as error:
+            self.world.over = self._over = True
+            raise error.cause() from None
+        self.state, self._over = plain(self._states[0]), bool(terminated or truncated)
+        return self.state, float(reward), bool(terminated), bool(truncated)

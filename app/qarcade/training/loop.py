@@ -1,23 +1,21 @@
-"""The one loop: sense, choose, act, learn. It is compiled for each game, senses and rule."""
+"""The one loop: choose, act, sense, learn. It is compiled for each game, senses and rule."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from qarcade.agents.agent import Representation, Update
-from qarcade.agents.mind import Mind, after_episode, after_step, choose
+from qarcade.agents.agent import Access, Agent, Update
+from qarcade.agents.mind import UNDECIDED, Mind, after_episode, after_step
 from qarcade.core.compiling import Kernel, compiled, natural
-from qarcade.core.record import Record, dtype_of, per_kind
-from qarcade.games.game import Rules, Senses, World, start_clock, tick_clock
+from qarcade.core.record import Record
+from qarcade.games.game import Rules, World, start_clock, tick_clock
 from qarcade.training.history import PLAYING, History, Tally, record_game
-
-Learn = Callable[[Any, Any, int, int, float, int, bool], Update]
-Loop = Kernel[[World, Any, Mind, Tally, History, "LastStep", int, int], None]
 
 
 class LastStep(Record):
     """The latest step, with the numbers of its update."""
 
-    state: int
+    state: Any  # a number, or a vector of facts
     action: int
     explored: bool
     reward: float
@@ -29,53 +27,57 @@ class LastStep(Record):
     new_value: float
 
 
-@compiled
-def learn_nothing(
-    q: Any, mind: Mind, s: int, a: int, r: float, s_next: int, terminated: bool
-) -> Update:
-    return Update(0.0, 0.0, 0.0, 0.0, 0.0)
+class Parts(NamedTuple):
+    """All that a loop is compiled for."""
+
+    rules: Rules
+    sense: Callable[[Any], Any]
+    to_move: Callable[[Any, int], int]
+    action_count: int
+    state_shape: tuple[int, ...]
+    access: Access
+    agent: Agent
 
 
-def training_loop(setup: Any) -> Loop:
-    agent = setup.agent
-    return _specialise(
-        setup.rules,
-        setup.senses,
-        setup.to_move,
-        agent.representation,
-        agent.representation.enter,
-        agent.learn,
-        agent.mind,
-    )
+Loop = Kernel[[World, Any, Mind, Tally, History, LastStep, int, int], None]
+Step = tuple[int, int, bool, float, bool, Update]  # s′, a, explored, reward, terminated, update
 
 
-def frozen_loop(setup: Any) -> Loop:
-    agent = setup.agent
-    return _specialise(
-        setup.rules,
-        setup.senses,
-        setup.to_move,
-        agent.representation,
-        agent.representation.find,
-        learn_nothing,
-        Mind,
-    )
+def make_one_step(parts: Parts) -> Callable[[World, Any, Mind, Tally, int], Step]:
+    sense, to_move, step = parts.sense, parts.to_move, parts.rules.step
+    enter, recall, keep = parts.access.enter, parts.access.recall, keeper(parts)
+    choose, learn, on_policy = parts.agent.choose, parts.agent.learn, parts.agent.on_policy
+
+    @compiled
+    def one_step(world: World, q: Any, mind: Mind, tally: Tally, s: int) -> Step:
+        # Choose A from S, unless SARSA or a person already has.
+        a = choose(q, recall(q, s), mind) if mind.decided == UNDECIDED else natural(mind.decided)
+        explored, mind.decided = mind.explored, UNDECIDED
+
+        # Take action A, and observe R and S′.
+        move = to_move(world, a)
+        reward, terminated, truncated = step(world, move)
+        tick_clock(world, move, reward, terminated or truncated)
+        s_next = s
+        if not terminated:
+            keep(tally, sense(world))
+            s_next = enter(q, tally.state)
+            if on_policy:  # choose A′ from S′
+                mind.decided = choose(q, recall(q, s_next), mind)
+
+        # Update Q(S, A).
+        update = learn(q, mind, s, a, reward, s_next, terminated)
+        return s_next, a, explored, reward, terminated, update
+
+    return one_step
 
 
-@per_kind
-def _specialise(
-    rules: Rules,
-    senses: Senses,
-    to_move: Any,
-    storage: Representation,
-    locate: Callable[[Any, int], int],
-    learn: Learn,
-    mind_kind: type[Mind],
-) -> Loop:
-    reset, step = rules.reset, rules.step
-    sense = senses.sense
-    recall, is_full = storage.recall, storage.is_full
-    action_count, learns = len(senses.space.actions), learn is not learn_nothing
+@lru_cache(maxsize=256)
+def make_loop(parts: Parts) -> Loop:
+    """The bookkeeping around `one_step`."""
+    one_step, keep, action_count = make_one_step(parts), keeper(parts), parts.action_count
+    reset, sense, finish = parts.rules.reset, parts.sense, parts.agent.finish
+    enter, is_full = parts.access.enter, parts.access.is_full
 
     def loop(
         world: World,
@@ -87,50 +89,57 @@ def _specialise(
         until_step: int,
         until_episode: int,
     ) -> None:
-        """Play until either count is reached, or until the brain or the tape needs more room."""
+        """Play until either count is reached, or until Q or the tape needs more room."""
         if q.values.shape[1] != action_count:  # also tells the compiler a row's length
             return
         tape = history.moves[PLAYING]
         while True:
+            world.epsilon = mind.epsilon_now
             if world.over:
                 seed, age = tally.first_seed + tally.episodes, max(tally.steps, tally.least_age)
                 start_clock(world, seed, age)
                 reset(world)
-                tally.state = sense(world)
-            state = tally.state
-            if tally.steps >= until_step or (learns and is_full(q)):
+                keep(tally, sense(world))
+            if tally.steps >= until_step or is_full(q) or world.steps >= len(tape):
                 return
-            s = locate(q, state)
+            s = enter(q, tally.state)
 
             while True:
-                if world.steps >= len(tape):
-                    return
-                a = choose(q, recall(q, s), mind)
-                explored, move = mind.explored, to_move(world, a)
-                reward, terminated, truncated = step(world, move)
-                tape[natural(world.steps)] = move
-                tick_clock(world, move, reward, terminated or truncated)
-                state_next = state if terminated else sense(world)
-                s_next = locate(q, state_next)
-                update = learn(q, mind, s, a, reward, s_next, terminated)
-                after_step(mind)
-
+                keep(last, tally.state)
+                s, a, explored, reward, terminated, update = one_step(world, q, mind, tally, s)
+                tape[natural(world.steps - 1)] = world.last_move
                 tally.steps += 1
-                tally.state = state_next
-                if terminated or truncated or tally.steps >= until_step:
+                after_step(mind)
+                world.epsilon = mind.epsilon_now
+                if world.over or tally.steps >= until_step:
                     break
-                if learns and is_full(q):
+                if is_full(q) or world.steps >= len(tape):
                     return
-                state, s = state_next, s_next
 
-            if terminated or truncated:
+            if world.over:
+                finish(q, mind)
                 record_game(history, tally, world, mind.epsilon_now)
                 after_episode(mind)
             if tally.steps >= until_step or tally.episodes >= until_episode:
-                last.state, last.action, last.explored = state, a, explored
+                last.action, last.explored = a, explored
                 last.reward, last.terminated = reward, terminated
                 last.old_value, last.future, last.error, last.alpha, last.new_value = update
                 return
 
-    variant = f"{action_count} {dtype_of(rules.world)} {dtype_of(mind_kind)}"
-    return Kernel(loop, (reset, step, sense, to_move, locate, learn), variant)
+    return Kernel(loop)
+
+
+def keeper(parts: Parts) -> Callable[[Any, Any], None]:
+    """`keep(record, state)` copies a state into a record."""
+    return keep_vector if parts.state_shape else keep_number
+
+
+@compiled
+def keep_number(record: Any, state: int) -> None:
+    record.state = state
+
+
+@compiled
+def keep_vector(record: Any, state: Any) -> None:
+    for i in range(len(record.state)):
+        record.state[i] = state[i]

@@ -11,11 +11,11 @@ from qarcade.agents.agent import Agent
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.core.chance import MAX_SEED, Stream, first_seed, reseed
 from qarcade.core.errors import UserError
-from qarcade.core.record import configure, holder_of, settings_of
+from qarcade.core.record import R, configure, settings_of, with_array
 from qarcade.core.settings import Setting, Value
 from qarcade.games import find_game
-from qarcade.games.game import Budget, Game, Preset, Rules, Senses, World, same_move
-from qarcade.training.stepping import NO_MOVES, stepper
+from qarcade.games.game import Budget, Game, Preset, Rules, Senses, World, same_move, start_clock
+from qarcade.training.loop import Parts
 
 SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
 
@@ -50,9 +50,23 @@ class Setup:
         names = (self.game.name, self.preset.name, self.agent.name)
         return Setup.choose, (*names, dict(self.values), self.layout, self.seed)
 
-    @property
+    @cached_property
     def senses(self) -> Senses:
+        if self.game.fit_senses:
+            return self.game.fit_senses(self.values, self.agent.representation.takes)
         return self.preset.senses
+
+    @property
+    def parts(self) -> Parts:
+        space = self.senses.space
+        access = self.agent.representation.access(space)
+        counts = len(space.actions), space.shape
+        return Parts(self.rules, self.senses.sense, self.to_move, *counts, access, self.agent)
+
+    def holding_a_state(self, kind: type[R]) -> R:
+        """A new record, whose field `state` fits these senses."""
+        space = self.senses.space
+        return with_array(kind, "state", space.dtype, space.shape).new()
 
     @property
     def title(self) -> str:
@@ -80,8 +94,11 @@ class Setup:
     def declared(self) -> Mapping[str, Setting]:
         """The settings that apply, with the preset's defaults: the agent's, then the game's."""
         every = {**settings_of(self.agent.mind), **settings_of(self.world_kind)}
+        visiting = {} if self.agent.name == self.preset.agent else self.agent.settings
+        suited = self.preset.rule_settings.get(self.agent.name, {})
+        defaults = {**self.preset.settings, **visiting, **suited}
         return {
-            name: replace(item, default=item.parse(self.preset.settings.get(name, item.default)))
+            name: replace(item, default=item.parse(defaults.get(name, item.default)))
             for name, item in every.items()
             if name not in self.preset.unused
         }
@@ -113,9 +130,14 @@ class Setup:
         return replace(self, values=values, layout=layout)
 
     def under(self, agent: str) -> "Setup":
-        """The same setup with another rule."""
+        """The same setup with another rule. Settings that were left alone take its defaults."""
         bare = Setup.choose(self.game, self.preset.name, agent, seed=self.seed)
-        kept = {name: value for name, value in self.values.items() if name in bare.declared}
+        defaults = self.defaults
+        kept = {
+            name: value
+            for name, value in self.values.items()
+            if name in bare.declared and value != defaults[name]
+        }
         return bare.changed(kept, self.layout)
 
     def pinned(self) -> "Setup":
@@ -126,7 +148,8 @@ class Setup:
         world = self.new_world()
         if not maps.is_fixed(world):
             return self
-        stepper(self.rules, self.senses, self.to_move)(holder_of(world), 0, 0, NO_MOVES, False)
+        start_clock(world, 0, 0)
+        self.rules.reset(world)
         return replace(self, layout=maps.read_back(world))
 
     def differences(self, other: "Setup") -> list[Setting]:
@@ -189,22 +212,25 @@ def _rules_of(game: Game) -> Rules:
 
 
 def agents_for(preset: Preset) -> list[Agent]:
-    """The rules that a preset can learn with: those with the same kind of brain as its own."""
-    return [
-        agent
-        for agent in AGENTS.values()
-        if agent.representation is AGENTS[preset.agent].representation
+    """The rules that can learn from a preset's senses, its own first."""
+    able = [
+        rule for rule in AGENTS.values() if not rule.representation.objection(preset.senses.space)
     ]
+    return sorted(able, key=lambda rule: rule.name != preset.agent)
 
 
 def _pair_up(game: Game, preset: str | None, agent: str | None) -> tuple[Preset, Agent]:
+    """With no preset named, it is the first that was made for that kind of Q-function."""
     presets = [each for each in game.presets if preset is None or each.name == preset.lower()]
     if not presets:
         names = ", ".join(each.name for each in game.presets)
         raise UserError(f"{game.name} has no preset {preset!r}: choose from {names}")
     rule = find_agent(agent or presets[0].agent)
-    for each in presets:
-        if rule in agents_for(each):
-            return each, rule
-    names = ", ".join(each.name for each in agents_for(presets[0]))
-    raise UserError(f"{game.name} {presets[0].name} cannot use {rule.name}: choose from {names}")
+    alike = (each for each in presets if AGENTS[each.agent].representation is rule.representation)
+    chosen = next(alike, presets[0])
+    if not game.fit_senses and (objection := rule.representation.objection(chosen.senses.space)):
+        names = ", ".join(each.name for each in agents_for(chosen))
+        raise UserError(
+            f"{game.name} {chosen.name} cannot use {rule.name}, as {objection}: choose from {names}"
+        )
+    return chosen, rule

@@ -113,4 +113,6 @@ MAPS = Maps(
     install=install,
     read_back=read_back,
     is_fixed=lambda island: not island.new_maps,
+    describe=describe,
+    warn=warn,
 )

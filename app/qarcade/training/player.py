@@ -1,0 +1,131 @@
+"""A Q-function that plays game after game, in slices of time."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from qarcade.agents.agent import QFunction
+from qarcade.agents.greedy import GREEDY, read_only
+from qarcade.agents.mind import UNDECIDED, Mind
+from qarcade.core.callbacks import CallbackError
+from qarcade.core.chance import Stream, first_seed, reseed
+from qarcade.core.compiling import SMALL_JOB
+from qarcade.core.record import Rows
+from qarcade.core.space import State, plain
+from qarcade.games.game import GROWN_UP, Budget
+from qarcade.training.history import RECENT, History, Tally
+from qarcade.training.loop import LastStep, Loop, make_loop
+from qarcade.training.setup import Setup
+
+FOREVER = 2**62
+SLICE_SECONDS = 0.01
+
+
+class Player:
+    """Use a `Run` or a `FrozenPlayer`."""
+
+    def __init__(self, setup: Setup, q: QFunction, mind: Mind, loop: Loop, seeds_from: int) -> None:
+        self.setup, self.q, self.mind, self.loop = setup, q, mind, loop
+        self.world = setup.new_world()
+        self.tally, self.last = setup.holding_a_state(Tally), setup.holding_a_state(LastStep)
+        self.history = History.new()
+        self.tally.first_seed = seeds_from
+        self._stride = 16  # the steps that fit in a slice, as last measured
+
+    @property
+    def steps(self) -> int:
+        return int(self.tally.steps)
+
+    @property
+    def episodes(self) -> int:
+        return int(self.tally.episodes)
+
+    @property
+    def state(self) -> State:
+        """What the agent senses now."""
+        return plain(self.tally.state)
+
+    @property
+    def is_at_full_speed(self) -> bool:
+        """False while it runs as plain Python, and its machine code is yet to come."""
+        return self.loop.is_ready
+
+    def prepare(self, urgent: bool = True) -> None:
+        """Wait for the machine code. No result depends on when it arrives."""
+        self.loop.prepare(self._arguments(0, 0), urgent)
+
+    @property
+    def curve(self) -> Rows:
+        """The buckets that hold games."""
+        buckets = self.history.curve[: self.tally.bucket + 1]
+        return buckets if buckets["episodes"][-1] else buckets[:-1]
+
+    def advance(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
+        """Play until either count has passed. A game that ends on the last step stays on show.
+
+        With no steps at all, it only starts the next game if the last one is over.
+        """
+        until_step, until_episode = self.steps + steps, self.episodes + episodes
+        can_start = steps == 0 or self.setup.agent.representation.starts_uncompiled
+        loop = self.loop.for_size(steps) if can_start else self.loop
+        while self.episodes < until_episode:
+            self._make_room()
+            try:
+                loop(*self._arguments(until_step, until_episode))
+            except CallbackError as error:  # the game in play is given up, and nothing else
+                self.world.over, self.mind.decided = True, UNDECIDED
+                raise error.cause() from None
+            if self.steps >= until_step:
+                return
+
+    def advance_briefly(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
+        """Like `advance`, but back within a few milliseconds, with no recent game overwritten."""
+        before, started = self.steps, time.perf_counter()
+        self.advance(min(steps, self._stride), min(episodes, RECENT))
+        rate = (self.steps - before) / max(time.perf_counter() - started, 1e-6)
+        most = 8 * self._stride if self.loop.is_ready else SMALL_JOB
+        self._stride = max(1, min(int(rate * SLICE_SECONDS), most))
+
+    def spend(self, budget: Budget) -> Iterator[float]:
+        """Play in slices, yielding the share of the budget used. Stop iterating to stop early."""
+        if budget.steps is None or budget.steps > SMALL_JOB:
+            self.prepare()
+        self.advance(0)
+        first_step, first_episode, started = self.steps, self.episodes, time.perf_counter()
+        steps = FOREVER if budget.steps is None else budget.steps
+        episodes = FOREVER if budget.episodes is None else budget.episodes
+        seconds = FOREVER if budget.seconds is None else budget.seconds
+        share = 0.0 if steps and episodes and seconds else 1.0
+        while share < 1:
+            self.advance_briefly(
+                first_step + steps - self.steps, first_episode + episodes - self.episodes
+            )
+            share = max(
+                (self.steps - first_step) / steps,
+                (self.episodes - first_episode) / episodes,
+                (time.perf_counter() - started) / seconds,
+            )
+            yield min(share, 1.0)
+
+    def _arguments(self, until_step: int, until_episode: int) -> tuple[Any, ...]:
+        parts = self.world, self.q, self.mind, self.tally, self.history, self.last
+        return *parts, until_step, until_episode
+
+    def _make_room(self) -> None:
+        self.history = self.history.with_room(self.world.steps)
+
+
+class FrozenPlayer(Player):
+    """Plays greedily and learns nothing, on games that training never meets."""
+
+    def __init__(
+        self, setup: Setup, q: QFunction, stream: Stream, seed: int = 0, age: int = GROWN_UP
+    ) -> None:
+        mind = Mind.new()
+        mind.decided = UNDECIDED
+        reseed(mind, first_seed(seed, stream) - 1)
+        parts = setup.parts
+        loop = make_loop(parts._replace(access=read_only(parts.access), agent=GREEDY))
+        super().__init__(setup, q, mind, loop, first_seed(seed, stream))
+        self.tally.least_age = age
+        self.advance(0)
