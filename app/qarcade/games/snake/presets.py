@@ -9,6 +9,7 @@ from qarcade.games.snake import far_senses, rules
 from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
 from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
+from qarcade.games.table_layout import TableLayout
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -110,4 +111,5 @@ SNAKE = Game(
     outcomes=rules.OUTCOMES,
     score_name="length",
     presets=(CLASSIC, SPACE, LANES, DQN, DQN_SPACE),
+    table_layouts={BYTE: TableLayout(headerless=True)},
 )

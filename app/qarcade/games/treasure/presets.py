@@ -2,6 +2,7 @@
 
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
+from qarcade.games.table_layout import TableLayout
 from qarcade.games.treasure import island, rules, textbook
 from qarcade.games.treasure.maps import MAPS
 from qarcade.games.treasure.model import model
@@ -81,7 +82,15 @@ TREASURE = Game(
         textbook.CLIFF,
         textbook.DYNA_MAZE,
         textbook.FROZEN_LAKE,
+        textbook.WINDY,
+        textbook.FOUR_BY_THREE,
     ),
     model=model,
     maps=MAPS,
+    table_layouts={
+        SQUARE: TableLayout(
+            grid=lambda values: (int(values["rows"]), int(values["cols"])),
+            rival_order="Gymnasium's lake has left, down, right, up",
+        )
+    },
 )
