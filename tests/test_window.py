@@ -2,11 +2,12 @@ import numpy as np
 import pygame
 import pytest
 
+from qarcade.training.verdict import trend
 from qarcade.training.worker import LIGHTNING
+from qarcade.ui.explanation import update_lines
 from qarcade.ui.kit.theme import BAD
-from qarcade.ui.panels.board import overlays_for
-from qarcade.ui.panels.brain import update_lines
-from qarcade.ui.panels.curve import METRICS, trend
+from qarcade.ui.panels.curve import METRICS
+from qarcade.ui.panels.views import overlays_for
 from tests.helpers import PRESETS, RULES, learned, trained
 
 
@@ -198,26 +199,6 @@ def test_the_snake_champion_fills_the_board(app):
     app.click("speed", across=1)
     app.until(lambda: app.screen.show.episodes)
     assert app.screen.show.tally.best_score == 576
-
-
-def test_compare_runs_exports_and_cancels(app):
-    app.click("Compare")
-    set_value(app, "Seeds", "3")
-    set_value(app, "Train for", "20,000")
-    app.click("Run")
-    app.until(lambda: "Run" in app.names())
-    assert [(row.value, row.seeds) for row in app.screen.comparison.rows()] == [
-        (0.5, 3),
-        (0.9, 3),
-        (0.99, 3),
-    ]
-    app.click("Export CSV, PNG and SVG")
-    assert (app.shell.folder / "comparison_00.svg").exists()
-    set_value(app, "Train for", "1e13")
-    app.click("Run")
-    app.click("Cancel")
-    app.until(lambda: app.screen.comparison.is_done)
-    assert app.screen.comparison.rows() == []
 
 
 @pytest.mark.parametrize(

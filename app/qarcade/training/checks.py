@@ -6,7 +6,8 @@ import numpy as np
 
 from qarcade.core.chance import Stream
 from qarcade.training.evaluation import summarise
-from qarcade.training.run import Check, FrozenPlayer, Run
+from qarcade.training.player import FrozenPlayer
+from qarcade.training.run import Check, Run
 
 MAX_CHECKS = 300
 LEAST_GAMES, MOST_GAMES, ENOUGH_STEPS = 10, 2000, 100_000

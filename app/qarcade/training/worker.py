@@ -7,15 +7,20 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from qarcade.core.errors import UserError, describe
 from qarcade.core.record import Floats, Rows, copy_of, copy_of_rows
+from qarcade.core.space import State
 from qarcade.games.game import World
+from qarcade.training.changes import Changes, changes_between
 from qarcade.training.checks import Checker
 from qarcade.training.loop import LastStep
-from qarcade.training.run import FOREVER, Check, Mark, Run
+from qarcade.training.player import FOREVER
+from qarcade.training.run import Check, Mark, Run
 from qarcade.training.setup import Setup
 
 T = TypeVar("T")
@@ -25,6 +30,7 @@ WATCHABLE = 50  # up to this speed every step is published
 TICK_SECONDS = 1 / 60
 ENDING_SECONDS, ENDING_STEPS = 1.5, 8  # how long an ending stays on show, whichever is less
 COPY_SHARE, CHECK_SHARE = 0.02, 0.02  # of the time, when training wants all of it
+QUICK_COPY_SECONDS = 0.002  # a run this small is copied after every step that can be watched
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,10 @@ class Snapshot:
 
     setup: Setup
     world: World
-    state: int
+    state: State
     values: Floats
     last: LastStep | None
+    changed: Changes | None  # by that step, if it was made alone
     steps: int
     episodes: int
     best_score: float
@@ -43,6 +50,13 @@ class Snapshot:
     curve: Rows
     marks: list[Mark]
     checks: list[Check]
+    is_at_full_speed: bool
+
+
+class Job(NamedTuple):
+    work: Callable[[Run], Any]
+    future: Future[Any]
+    wants_copy: bool
 
 
 class Worker:
@@ -50,29 +64,33 @@ class Worker:
         self.speed, self.running, self.failure = speed, False, ""
         self.rate = 0.0  # measured steps a second
         self._run, self._checker = run, Checker()
-        self._jobs: queue.SimpleQueue[tuple[Callable[[Run], Any], Future[Any]] | None]
-        self._jobs = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._samples: deque[tuple[float, int]] = deque()
         self._paid_until = self._checked_at = self._copy_due = 0.0
         self._steps_at_start = run.steps
+        self._changed: Changes | None = None
+        self._copies_quickly = True
         run.advance(0)
         self.copy = run.duplicate()  # the latest sound copy of the whole run
         self.snapshot = self._take_snapshot()
         self._thread = threading.Thread(target=self._serve, name="trainer", daemon=True)
         self._thread.start()
 
-    def submit(self, job: Callable[[Run], T]) -> Future[T]:
-        """Run a job between two slices. When it is done, the copies are up to date."""
+    def submit(self, job: Callable[[Run], T], wants_copy: bool = True) -> Future[T]:
+        """Run a job between two slices. When it is done, the copies are up to date.
+
+        A job that changes nothing can spare the cost of a new copy.
+        """
         future: Future[T] = Future()
-        self._jobs.put((job, future))
+        self._jobs.put(Job(job, future, wants_copy))
         return future
 
     def pace(self, running: bool, speed: float) -> Future[None]:
         self.running, self.speed = running, speed
-        return self.submit(self._restart_clocks)
+        return self.submit(self._restart_clocks, wants_copy=not running)
 
     def close(self) -> Run:
-        self.pace(False, self.speed)  # like any job, it brings the copy up to date
+        self.pace(False, self.speed)  # pausing brings the copy up to date
         self._jobs.put(None)
         self._thread.join()
         return self._run
@@ -80,36 +98,43 @@ class Worker:
     def _serve(self) -> None:
         while True:
             try:
-                entry = self._jobs.get(timeout=self._idle_seconds())
+                job = self._jobs.get(timeout=self._idle_seconds())
             except queue.Empty:
                 self._guarded(self._train)
                 continue
-            if entry is None:
+            if job is None:
                 return
-            self._do(*entry)
+            self._do(job)
 
-    def _do(self, job: Callable[[Run], T], future: Future[T]) -> None:
+    def _do(self, job: Job) -> None:
         try:
-            result = job(self._run)
+            finish = partial(job.future.set_result, job.work(self._run))
         except Exception as error:
-            self._guarded(lambda: self._publish(with_copy=True))
-            future.set_exception(error)
-        else:
-            self._guarded(lambda: self._publish(with_copy=True))
-            future.set_result(result)
+            finish = partial(job.future.set_exception, error)
+        self._guarded(partial(self._publish, job.wants_copy))
+        finish()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
             work()
         except Exception as error:
-            self._run, self.running, self.rate = self.copy.duplicate(), False, 0.0
-            self._steps_at_start = self._run.steps
-            self.snapshot = self._take_snapshot()
+            self.running, self.rate = False, 0.0
+            self._go_back()
             self.failure = describe(error)
+
+    def _go_back(self) -> None:
+        """Return to the last sound copy. This must not fail, or nobody would answer the window."""
+        self._run, self._checker = self.copy, Checker()  # frees the broken run's memory first
+        self._steps_at_start, self._changed = self._run.steps, None
+        with suppress(Exception):  # then the copy itself is trained on, and the old snapshot stays
+            self._run = self.copy.duplicate()
+            self.snapshot = self._take_snapshot()
 
     def _idle_seconds(self) -> float | None:
         if not self.running:
             return None
+        if self.speed > WATCHABLE and not self._run.is_at_full_speed:
+            return TICK_SECONDS  # plain Python holds the GIL, which the window needs too
         if self.speed == LIGHTNING:
             return 0
         gap = 1 / self.speed if self.speed <= WATCHABLE else max(1 / self.speed, TICK_SECONDS)
@@ -131,10 +156,11 @@ class Worker:
             if run.world.over:
                 self._paid_until += min(ENDING_SECONDS, ENDING_STEPS / speed)
         busy = self._idle_seconds() == 0
-        self._checker.work(run, (now - self._checked_at) * (CHECK_SHARE if busy else 0.2))
+        if run.is_at_full_speed:
+            self._checker.work(run, (now - self._checked_at) * (CHECK_SHARE if busy else 0.2))
         self._checked_at = now
         self._measure_rate()
-        self._publish(with_copy=now >= self._copy_due)
+        self._publish(now >= self._copy_due or (speed <= WATCHABLE and self._copies_quickly))
 
     def _restart_clocks(self, run: Run) -> None:
         self._paid_until = self._checked_at = time.monotonic()
@@ -149,12 +175,19 @@ class Worker:
         self.rate = (samples[-1][1] - samples[0][1]) / max(now - samples[0][0], 1e-3)
 
     def _publish(self, with_copy: bool) -> None:
+        run, before = self._run, self.copy
+        if run.steps != self.snapshot.steps:
+            self._changed = None
         if with_copy:
-            started = time.monotonic()
-            if not self._run.q.is_sound():
+            started = time.perf_counter()
+            if not run.q.is_sound():
                 raise UserError("the values diverged: try a smaller α or γ")
-            self.copy = self._run.duplicate()
-            self._copy_due = started + max(0.05, (time.monotonic() - started) / COPY_SHARE)
+            if run.steps == before.steps + 1:
+                self._changed = changes_between(before.q, run.q)
+            self.copy = run.duplicate()
+            seconds = time.perf_counter() - started
+            self._copies_quickly = seconds < QUICK_COPY_SECONDS
+            self._copy_due = time.monotonic() + max(0.05, seconds / COPY_SHARE)
         self.snapshot = self._take_snapshot()
 
     def _take_snapshot(self) -> Snapshot:
@@ -162,9 +195,10 @@ class Worker:
         return Snapshot(
             setup=run.setup,
             world=copy_of(run.world),
-            state=int(run.tally.state),
-            values=run.q.look_up(run.tally.state),
+            state=run.state,
+            values=run.q.look_up(run.state),
             last=copy_of(run.last) if run.steps > self._steps_at_start else None,
+            changed=self._changed,
             steps=run.steps,
             episodes=run.episodes,
             best_score=float(run.tally.best_score),
@@ -172,4 +206,5 @@ class Worker:
             curve=copy_of_rows(run.curve),
             marks=run.marks,
             checks=run.checks,
+            is_at_full_speed=run.is_at_full_speed,
         )

@@ -11,14 +11,16 @@ from pathlib import Path
 from qarcade.core.errors import describe
 from qarcade.storage import autosave
 from qarcade.training import solver
-from qarcade.training.run import Run
+from qarcade.training.run import Mark, Run
 from qarcade.training.setup import Setup
 from qarcade.training.solver import Solution
-from qarcade.training.warmup import compiled_elsewhere
+from qarcade.training.warmup import warm_up
 from qarcade.training.worker import Worker
 from qarcade.ui.background import in_background
 
 AUTOSAVE_SECONDS = 60
+FRESH_EPSILON = 0.2  # for exploring again, where the settings have none
+MOST_IDLE_STEPS, MOST_IDLE_SECONDS = 100_000, 1.0
 
 
 class Session:
@@ -60,7 +62,22 @@ class Session:
     def change(self, setup: Setup) -> None:
         if not self.setup.plays_like(setup):
             self.human_best = None
-        self.edit(lambda run: run.change(setup)).result()
+        self.edit(partial(change_rules, setup)).result()
+
+    def explore_again(self) -> None:
+        """Put ε back to where it began."""
+        if not self.setup.values["epsilon"]:
+            self.change(self.setup.changed({"epsilon": FRESH_EPSILON}))
+        else:
+            self.edit(restore_epsilon).result()
+
+    def step(self) -> None:
+        """Make one move or, after an ending, set up the next game."""
+        self.worker.submit(lambda run: run.advance(0 if run.world.over else 1)).result()
+
+    def step_to_change(self) -> bool:
+        """Make moves until one changes a value. Return False if none did for a long time."""
+        return self.worker.submit(advance_to_change).result()
 
     def edit(self, job: Callable[[Run], None]) -> Future[None]:
         """Do something to the run that its step count would not show."""
@@ -110,11 +127,34 @@ class Session:
     def _solve(self, setup: Setup, key: object) -> Solution:
         if sys.platform == "linux":  # there it applies to this thread alone
             os.nice(5)  # on two cores, drawing comes first
-        compiled_elsewhere(solver.warm_up, setup)
         return solver.solve(setup, lambda: self._wanted != key)
 
     def _begin(self, worker: Worker) -> None:
         self.worker, run = worker, worker.copy
+        in_background(partial(warm_up, run.setup))  # until then, it runs as plain Python
         self._path = self.folder and autosave.new_path(self.folder, run.setup)
         self._edits, self._saved = 0, (run.steps, 0)
         self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS
+        self.autopilot, self.watched_seconds = True, 0.0  # it speeds up until the user takes over
+
+
+def change_rules(setup: Setup, run: Run) -> None:
+    run.change(setup)
+    if run.world.steps == 0:  # a new world is blank until its first game begins
+        run.advance(0)
+
+
+def restore_epsilon(run: Run) -> None:
+    run.mind.epsilon_now = run.mind.epsilon
+    run.marks = [*run.marks, Mark(run.steps, run.episodes, "exploring again")]
+
+
+def advance_to_change(run: Run) -> bool:
+    deadline = time.monotonic() + MOST_IDLE_SECONDS
+    for _ in range(MOST_IDLE_STEPS):
+        run.advance(1)
+        if run.last.new_value != run.last.old_value:
+            return True
+        if time.monotonic() > deadline:
+            break
+    return False

@@ -1,12 +1,17 @@
-"""A frozen agent that plays for people to watch. It has luck of its own, so it changes nothing."""
+"""Games that play for people to watch: a frozen agent's, or a kept one. They change nothing."""
 
+import math
 import time
 
 from qarcade.agents.agent import QFunction
 from qarcade.core.chance import Stream
 from qarcade.games.game import GROWN_UP
-from qarcade.training.run import FrozenPlayer
+from qarcade.training.episode import Episode
+from qarcade.training.history import Tape
+from qarcade.training.player import FrozenPlayer
 from qarcade.training.setup import Setup
+
+MOST_SECONDS_A_FRAME = 0.006  # of catching up with a tape
 
 
 class Metronome:
@@ -38,3 +43,48 @@ class Showcase(FrozenPlayer):
             self.advance(0 if self.world.over else steps, episodes=1)
             if self.world.over:
                 self._metronome.wait(self._ending_seconds)
+
+
+class Playback:
+    """A tape, and the world at some point of it."""
+
+    def __init__(self, setup: Setup, tape: Tape) -> None:
+        self.tape, self.episode = tape, Episode(setup, tape.seed, tape.age)
+        self.position = 0  # in moves. After a long jump, the world takes some frames to get there
+        self._metronome, self._stride = Metronome(), 16
+
+    @property
+    def length(self) -> int:
+        return len(self.tape.moves)
+
+    @property
+    def is_behind(self) -> bool:
+        return self.episode.world.steps < self.position and not self.episode.world.over
+
+    @property
+    def is_finished(self) -> bool:
+        return self.position == self.length and not self.is_behind
+
+    @property
+    def explored(self) -> bool:
+        """Whether the latest move was a random one."""
+        steps, explored = self.episode.world.steps, self.tape.explored
+        return explored is not None and steps > 0 and bool(explored[steps - 1])
+
+    def brisk_speed(self, watch_speed: float) -> float:
+        """At most 6 seconds for 100 moves, 9 for 1,000, 12 for 10,000…"""
+        return max(watch_speed, self.length / (3 * math.log10(self.length + 10)))
+
+    def play(self, speed: float) -> None:
+        self.seek(self.position + self._metronome.due(speed))
+
+    def seek(self, position: int) -> None:
+        self.position, episode = min(max(position, 0), self.length), self.episode
+        if episode.world.steps > self.position:
+            episode.restart(self.tape.seed, self.tape.age)
+        deadline = time.perf_counter() + MOST_SECONDS_A_FRAME
+        while self.is_behind and (started := time.perf_counter()) < deadline:
+            moves = self.tape.moves[episode.world.steps : self.position][: self._stride]
+            episode.follow(moves)
+            rate = len(moves) / max(time.perf_counter() - started, 1e-6)
+            self._stride = max(4, min(int(rate * MOST_SECONDS_A_FRAME / 2), 8 * self._stride))

@@ -24,7 +24,7 @@ from qarcade.ui.kit.theme import (
     Colour,
     mix,
 )
-from qarcade.ui.kit.words import brief, count
+from qarcade.ui.kit.words import brief, count, minus
 
 TICK_SIZE = 12
 ROUND_LEVELS = np.unique(np.outer([-3, -1, 0, 1, 3], 10.0 ** np.arange(13)))
@@ -38,6 +38,7 @@ class Series:
     colour: Colour
     dots: bool = False
     band: tuple[Floats, Floats] | None = None
+    width: float = 1.8
 
 
 @dataclass
@@ -50,17 +51,21 @@ class Chart:
     y_range: tuple[float, float] | None = None
     level: tuple[str, float] | None = None  # a named line across
     marks: Sequence[tuple[float, str]] = field(default_factory=list)  # named lines down
+    x_from: float = 0  # where a linear axis begins
 
     def draw(self, ui: Controls, area: FRect, empty: str, keep_clear: float = 0) -> None:
         """`keep_clear` is room that the legend leaves free at the top right."""
         area = area.copy()
         shown = [each for each in self.series if len(each.x) and np.isfinite(each.y).all()]
-        self._legend(ui, cut_top(area, 18, 10).move_to(width=area.width - keep_clear), shown)
-        self._plot = plot = FRect(area.x + 48, area.y, area.width - 56, area.height - 20)
+        legend = cut_top(area, 18, 10).move_to(width=area.width - keep_clear)
+        self._plot = plot = FRect(area.x + 52, area.y, area.width - 60, area.height - 20)
+        self.squeezed = False
+        if shown:
+            self._fit(shown)
+        self._legend(ui, legend, shown)
         if not shown:
             ui.text(empty, area, SMALL, MUTED, align="center")
             return
-        self._fit(shown)
         self._axes(ui)
         with ui.clipped(plot.inflate(8, 8)):
             for each in shown:
@@ -73,20 +78,22 @@ class Chart:
                 if each.dots or len(points) == 1:
                     ui.pictures(sprites.disc, points, 5, each.colour)
                 else:
-                    ui.line(points, each.colour, 1.8)
+                    ui.line(points, each.colour, each.width)
         if ui.hovering(plot):
             self._hover(ui, shown)
 
     def _fit(self, shown: list[Series]) -> None:
         xs = np.concatenate([each.x for each in shown])
         ys = np.concatenate([*(each.y for each in shown), [self.level[1]] if self.level else []])
-        start = max(xs.min(), 1) if self.logarithmic else 0
-        self._xs = self._stretch([start, max(xs.max(), start * 10, 10)])
+        start = max(xs.min(), 1) if self.logarithmic else self.x_from
+        least_end = start * 10 if self.logarithmic else start + 10
+        self._xs = self._stretch([start, max(xs.max(), least_end)])
         low, high = self.y_range or (ys.min(), ys.max())
         # A few dreadful first games must not flatten all the rest, so large losses are squeezed.
         self._knee = max(abs(high) / 2, 1) if low < -6 * max(abs(high), 1) else 0
+        self.squeezed = bool(self._knee)
         low, high = self._squeeze([low, high])
-        margin = 0 if self.y_range else (high - low) * 0.06 or 1
+        margin = 0 if self.y_range else (high - low) * 0.06 if high - low > 1e-6 else 1
         self._ys = (low - margin, high + margin)
 
     def _stretch(self, x: ArrayLike) -> Floats:
@@ -108,29 +115,34 @@ class Chart:
         if self._knee:
             squeezed = self._squeeze(ROUND_LEVELS)
             levels = ROUND_LEVELS[(self._ys[0] <= squeezed) & (squeezed <= self._ys[1])]
-        for value, (_, y) in zip(levels[::-1], self._at(0 * levels, levels)[::-1], strict=True):
+        heights = self._at(0 * levels, levels)[:, 1].tolist()
+        for words, y in zip(labels(levels, self.show)[::-1], heights[::-1], strict=True):
             if y >= free_from:
-                free_from, label = y + 19, FRect(plot.x - 52, y - 8, 46, 16)
+                free_from, label = y + 19, FRect(plot.x - 60, y - 8, 54, 16)
                 ui.fill(FRect(plot.x, y, plot.width, 1), LINE)
-                ui.text(self.show(value), label, TICK_SIZE, MUTED, align="midright")
+                ui.text(words, label, TICK_SIZE, MUTED, align="midright")
         name = self.x_name + (", log scale" if self.logarithmic else "")
-        label = FRect(plot.x - 48, plot.bottom + 3, ui.width_of(name, TICK_SIZE), 16)
+        label = FRect(plot.x - 52, plot.bottom + 3, ui.width_of(name, TICK_SIZE), 16)
         ui.text(name, label, TICK_SIZE, TEXT)
-        stops = (
-            10.0 ** np.arange(math.ceil(start), end + 1e-9)
-            if self.logarithmic
-            else ticks(0, end, 7)
-        )
-        for value, (x, _) in zip(stops, self._at(stops, 0 * stops), strict=True):
+        if self.logarithmic:
+            stops = 10.0 ** np.arange(math.ceil(start), end + 1e-9)
+        else:
+            stops = ticks(start, end, min(int(plot.width / 90), 9))
+            stops = stops[stops == stops.round()]  # games and steps are whole
+        for words, (x, _) in zip(labels(stops, brief), self._at(stops, 0 * stops), strict=True):
             ui.fill(FRect(x, plot.bottom, 1, 4), FAINT)
-            if x > label.right + 22:
-                place = FRect(x - 30, label.y, 60, 16)
-                ui.text(brief(value), place, TICK_SIZE, MUTED, align="center")
+            place = FRect(0, 0, ui.width_of(words, TICK_SIZE), 16).move_to(midtop=(x, label.y))
+            place.right = min(place.right, plot.right + 14)
+            if place.x > label.right + 8:
+                ui.text(words, place, TICK_SIZE, MUTED)
+                label = place
 
     def _legend(self, ui: Controls, row: FRect, shown: list[Series]) -> None:
-        ui.text(
-            self.y_name, cut_left(row, ui.width_of(self.y_name, SMALL, True), 16), SMALL, bold=True
-        )
+        name = self.y_name + (", losses squeezed" if self.squeezed else "")
+        title = cut_left(row, ui.width_of(name, SMALL, True), 16)
+        ui.text(name, title, SMALL, bold=True)
+        if self.squeezed:
+            ui.region(title, "This axis is not linear: large losses get less room than small ones.")
         for each in shown:
             key = cut_left(row, 14, 5)
             if row.width < 30:
@@ -149,6 +161,8 @@ class Chart:
                 label, FRect(plot.x + 4, min(y + 3, plot.bottom - 16), 220, 15), TICK_SIZE, GOLD
             )
         for at, words in self.marks[:-13:-1]:
+            if at < self.x_from:
+                continue
             x, width = self._at([at], [0])[0, 0], min(ui.width_of(words, TICK_SIZE), 170)
             ui.dashes((x, plot.top), (x, plot.bottom), MUTED)
             if plot.x + width < x < free_until:
@@ -178,6 +192,16 @@ class Chart:
         box = inset(box, 8, 5)
         for words, colour in lines:
             ui.text(words, cut_top(box, 18, 0), SMALL, colour)
+
+
+def labels(values: Floats, show: Callable[[float], str]) -> list[str]:
+    """Ticks in the usual short form or, if that would repeat or round one, written out."""
+    words, gaps = [show(value) for value in values.tolist()], np.diff(values)
+    are_close = len(gaps) > 0 and gaps.max() < 0.02 * np.abs(values).max()
+    if not are_close and len(set(words)) == len(words):
+        return words
+    decimals = next((n for n in range(9) if np.allclose(gaps.round(n), gaps, atol=0)), 9)
+    return [minus(f"{value + 0.0:,.{decimals}f}") for value in values.tolist()]
 
 
 def ticks(low: float, high: float, most: int) -> Floats:

@@ -1,109 +1,130 @@
-"""The Brain tab: what the agent sees, what it thinks of each move, and how it just learned."""
+"""The pieces of the Brain tab: what the agent sees, what it thinks, and how it just learned."""
 
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from pygame import FRect
 
-from qarcade.agents.table import TABLE
 from qarcade.core.record import Floats
+from qarcade.core.space import State, plain
 from qarcade.training.loop import LastStep
 from qarcade.training.setup import Setup
-from qarcade.training.worker import Snapshot
+from qarcade.ui.explanation import Sum, distinct, remark_on, update_lines
+from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inset
-from qarcade.ui.kit.theme import BAD, CHIP, GOLD, GOOD, MUTED, RAISED, SMALL, TEXT, mix
-from qarcade.ui.kit.words import brief, exact
-from qarcade.ui.panels.board import NO_OVERLAY, overlays_for
+from qarcade.ui.kit.layout import columns, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.theme import FAINT, GOLD, GOOD, MUTED, RAISED, SMALL, TEXT
+from qarcade.ui.kit.words import spaced
 from qarcade.ui.panels.frame import heading
-from qarcade.ui.panels.live_board import LiveBoard
+from qarcade.ui.renderers.look import Insight, Overlay
+
+ROW = 21
+MOST_BARS = 12  # with more actions than this, only the best get a bar
+SHORTEST_BAR = 0.06
 
 
-def draw_brain(
-    ui: Controls, area: FRect, board: LiveBoard, now: Snapshot, state: int, values: Floats
-) -> None:
-    tips = {name: overlay.tip for name, overlay in overlays_for(now.setup).items()}
-    tips[NO_OVERLAY] = "Show the board alone."
-    ui.paragraph(board.caption, cut_bottom(area, 34, 3), 12, MUTED)
-    chosen = board.overlay if board.overlay in tips else NO_OVERLAY
-    ui.chips(cut_bottom(area, CHIP - 2, 4), tips, chosen, partial(setattr, board, "overlay"))
-    draw_thoughts(ui, area, now.setup, state, values)
-    if board.shows_training and now.last:
-        draw_update(ui, area, now.setup, now.last)
-        return
-    heading(ui, area, "Why that move?")
-    words = "Press Step to see one real update, with its numbers."
-    if not board.shows_training:
-        words = f"The copy on the board is greedy: it takes the highest value. {words}"
-    ui.paragraph(words, area, SMALL + 1, MUTED)
-
-
-def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: int, values: Floats) -> None:
-    """Uses up the top of `area`."""
+def draw_state(ui: Controls, area: FRect, setup: Setup, state: State, lines: int = 2) -> None:
+    """Like the other pieces, it uses up the top of `area`."""
     heading(ui, area, "It sees", "The state: all that the agent knows of this moment.")
-    words = setup.senses.describe(state)
-    lines = 3 if len(values) < 5 else 2
-    ui.paragraph(words[:1].upper() + words[1:], cut_top(area, lines * 19.1, 6), SMALL + 1)
-    tip = "The Q-values: the reward that it expects after each move."
-    title, numbers = heading(ui, area, "It values each move", tip), np.nan_to_num(values).tolist()
-    least, most = min(numbers), max(numbers)
-    low, high, base = min(least, 0), max(most, 0), 0.0
-    zoomed = 0 < most - least < 0.1 * abs(most)  # bars from zero would all look the same
-    show = exact if zoomed else brief
-    if zoomed:
-        low, high = least - (most - least) / 4, most
-        base = low
-        ui.text("bars zoomed in", title, 12, MUTED, align="midright")
-    for name, value in zip(setup.senses.space.actions, numbers, strict=True):
-        row, is_best = cut_top(area, 22, 0), value == most != least
-        ui.text(name.lower(), cut_left(row, 64), SMALL + 1, ui.accent if is_best else TEXT, is_best)
-        number = cut_right(row, 70, 4)
-        ui.text(show(value), number, SMALL + 1, TEXT if is_best else MUTED, is_best, "midright")
+    words, place = setup.senses.describe(state), cut_top(area, lines * 19.1, 4)
+    ui.paragraph(words[:1].upper() + words[1:], place, SMALL + 1)
+    ui.region(place, words)
+
+
+def bar_lengths(values: Floats) -> Floats:
+    """From the worst move's stub to the best move's full bar, so longer is always better."""
+    span = values.max() - values.min()
+    shares = (values - values.min()) / span if span else np.zeros(len(values))
+    return SHORTEST_BAR + (1 - SHORTEST_BAR) * shares
+
+
+def draw_values(ui: Controls, area: FRect, setup: Setup, values: Floats) -> None:
+    tip = "The Q-values: the reward that it expects after each move. A longer bar is a better move."
+    title, values = heading(ui, area, "It values each move", tip), np.nan_to_num(values)
+    shown = sorted(np.argsort(-values, kind="stable")[:MOST_BARS].tolist())
+    note = (
+        "longer is better" if len(values) <= MOST_BARS else f"the best {MOST_BARS} of {len(values)}"
+    )
+    ui.text(note, title, 12, MUTED, align="midright")
+    names = [spaced(setup.senses.space.actions[action]).lower() for action in shown]
+    numbers, lengths = distinct(values[shown].tolist()), bar_lengths(values).tolist()
+
+    across = 1 if len(shown) <= 6 else 2
+    down = -(-len(shown) // across)
+    parts = columns(cut_top(area, down * ROW, 8), across, 14)
+    name_width = min(max(ui.width_of(name, SMALL + 1, True) for name in names), parts[0].width / 3)
+    for place, (action, name, number) in enumerate(zip(shown, names, numbers, strict=True)):
+        row = cut_top(parts[place // down], ROW, 0)
+        is_best = bool(values[action] == values.max() != values.min())
+        ui.text(name, cut_left(row, name_width), SMALL + 1, ui.accent if is_best else TEXT, is_best)
+        label = cut_right(row, 74 if across == 1 else 56, 4)
+        ui.text(number, label, SMALL + 1, TEXT if is_best else MUTED, is_best, "midright")
         track = inset(row, 0, 5)
         ui.fill(track, RAISED, 4)
-        start, end = sorted(track.width * (at - low) / (high - low or 1) for at in (base, value))
-        colour = mix(RAISED, GOOD if value > 0 else BAD, 1 if is_best else 0.55)
-        ui.fill(FRect(track.x + start, track.y, end - start, track.height), colour, 4)
-    cut_top(area, 10, 0)
+        ui.fill(track.move_to(width=track.width * lengths[action]), GOOD if is_best else FAINT, 4)
 
 
-def update_lines(setup: Setup, last: LastStep) -> list[tuple[str, str, str]]:
-    """Each number of the update, with its name and the sum that it comes from."""
-    old, future, error = exact(last.old_value), exact(last.future), exact(last.error)
-    reward, gamma = exact(last.reward), exact(float(setup.values["gamma"]))
-
-    def term(number: str) -> str:
-        return f"({number})" if number.startswith("−") else number
-
-    is_table = setup.agent.representation is TABLE
-    return [
-        ("old value", "", old),
-        ("reward", "", reward),
-        (setup.agent.future_name, "none follows the end" if last.terminated else "", future),
-        ("TD error", f"{reward} + {gamma} × {term(future)} − {term(old)}", error),
-        (
-            "new value",
-            f"{old} + {exact(last.alpha)} × {term(error)}" * is_table,
-            exact(last.new_value),
-        ),
-    ]
+def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: State, values: Floats) -> None:
+    draw_state(ui, area, setup, state, 3 if len(values) < 4 else 2)
+    draw_values(ui, area, setup, values)
 
 
-def draw_update(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
+def draw_move(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
     title = heading(ui, area, "Its last move", f"{setup.agent.title}. {setup.agent.summary}")
-    how = "a random exploration" if last.explored else "greedy"
-    move = setup.senses.space.actions[last.action].lower()
-    ui.text(f"{move}: {how}", title, SMALL + 1, GOLD if last.explored else TEXT, True, "midright")
-    before = f"from: {setup.senses.describe(last.state)}"
+    how = "at random" if last.explored else "chosen"
+    move = spaced(setup.senses.space.actions[last.action]).lower()
+    ui.text(f"{move}, {how}", title, SMALL + 1, GOLD if last.explored else TEXT, True, "midright")
+    before = f"from s: {setup.senses.describe(plain(last.state))}"
     row = cut_top(area, 18, 2)
     ui.text(before, row, SMALL, MUTED)
     ui.region(row, before)
-    for name, working, result in update_lines(setup, last):
-        row, is_new = cut_top(area, 20, 0), name == "new value"
+
+
+def draw_equation(ui: Controls, area: FRect, equation: str) -> None:
+    for line in equation.splitlines():
+        row = cut_top(area, 20, 1)
+        left, arrow, right = line.partition("←")
+        ui.text(left, cut_left(row, ui.width_of(left, SMALL), 0), SMALL, ui.accent)
+        if arrow:  # the font has none
+            ui.picture(sprites.arrow, cut_left(row, 12, 0).center, 11, ui.accent, turn=90)
+            ui.text(right, row, SMALL, ui.accent)
+
+
+def draw_sums(ui: Controls, area: FRect, sums: Sequence[Sum]) -> None:
+    """The last is the result."""
+    for number, (name, working, result) in enumerate(sums, start=1):
+        row, is_last = cut_top(area, 19, 0), number == len(sums)
         ui.region(row, working)
         ui.text(name, cut_left(row, ui.width_of(name, SMALL)), SMALL)
-        place = cut_right(row, ui.width_of(result, SMALL, is_new), 4)
-        ui.text(result, place, SMALL, ui.accent if is_new else TEXT, is_new, "midright")
-        ui.text(working + " =" * ("×" in working), row, 12, MUTED, align="midright")
-    if area.height > 14:
-        ui.paragraph(setup.agent.remark, area, 12, MUTED)
+        place = cut_right(row, ui.width_of(result, SMALL, is_last), 4)
+        ui.text(result, place, SMALL, ui.accent if is_last else TEXT, is_last, "midright")
+        ui.text(working, row, 12, MUTED, align="midright")
+
+
+def draw_update(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
+    draw_move(ui, area, setup, last)
+    draw_equation(ui, area, setup.agent.equation)
+    draw_sums(ui, area, update_lines(setup, last))
+    if area.height > 16 and (remark := remark_on(setup, last)):
+        ui.region(area, remark)
+        cut_top(area, ui.paragraph(remark, area, 12, MUTED), 2)
+
+
+def plain_thoughts(ui: Controls, area: FRect, insight: Insight) -> None:
+    draw_thoughts(ui, area, insight.setup, insight.state, insight.q.look_up(insight.state))
+
+
+def plain_update(ui: Controls, area: FRect, insight: Insight) -> None:
+    if insight.last is not None:
+        draw_update(ui, area, insight.setup, insight.last)
+
+
+@dataclass(frozen=True)
+class View:
+    """How the window looks inside one kind of Q-function."""
+
+    overlays: Mapping[str, Overlay] = field(default_factory=dict)
+    draw_thoughts: Callable[[Controls, FRect, Insight], None] = plain_thoughts
+    draw_update: Callable[[Controls, FRect, Insight], None] = plain_update
+    rows: str = "states so far"  # what the Table tab lists

@@ -1,20 +1,26 @@
-"""The learning curve under the board."""
+"""The learning curve: under the board, or filling the window."""
 
+import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 
 import numpy as np
 from pygame import FRect
 
 from qarcade.core.record import Floats, Rows
 from qarcade.games.game import WIN
+from qarcade.training.history import RECENT, bucketed
 from qarcade.training.run import Run
 from qarcade.training.solver import Solution
 from qarcade.training.worker import Snapshot
 from qarcade.ui.kit.chart import Chart, Series
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import cut_right, cut_top, inset
-from qarcade.ui.kit.theme import CHIP, PANEL, RADIUS, SERIES, TEXT
+from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.theme import CHIP, FAINT, PANEL, RADIUS, SERIES, TEXT
 from qarcade.ui.kit.words import spaced
+from qarcade.ui.renderers.look import no_optimum
+from qarcade.ui.session import Session
 
 METRICS = {
     "Score": "The score of each game, smoothed.",
@@ -23,37 +29,71 @@ METRICS = {
     "ε": "How often it moves at random.",
     "Endings": "How its games end.",
 }
-MAX_POINTS = 260
+ZOOMS = {
+    "All": "Show the whole run.",
+    "Recent": "Show the latest fifth of its games.",
+    "Last change": "Show the games since a setting last changed, and a few before.",
+}
+UNITS = {"Episodes": "Measure time in games played.", "Steps": "Measure time in moves made."}
+CHECK_FIELDS = {"Score": "score", "Return": "earned", "Wins": "win_rate"}
+MAX_POINTS, CLOSE_UP_SECONDS = 260, 0.2
 
 
 class Curve:
     def __init__(self) -> None:
-        self.metric, self.by_steps, self.logarithmic = "Score", False, True
+        self.metric, self.zoom = "Score", "All"
+        self.by_steps, self.logarithmic, self.enlarged = False, True, False
+        self._close_up: Rows | None = None
+        self._fetching: Future[Rows] | None = None
+        self._fetch_due = 0.0
 
-    def draw(
-        self, ui: Controls, area: FRect, now: Snapshot, optimum: Callable[[], Solution | str]
-    ) -> None:
+    def draw(self, ui: Controls, area: FRect, session: Session) -> None:
         ui.fill(area, PANEL, RADIUS)
         area = inset(area, 12, 8)
         top = cut_top(area.copy(), CHIP - 4)
-        ui.chips(
-            cut_right(top, 290), METRICS, self.metric, lambda name: setattr(self, "metric", name)
+        label, tip = "Enlarge", "Fill the window with the chart, to zoom it or change its axis."
+        if self.enlarged:
+            label, tip = "Shrink", "Go back to the board."
+            self._draw_options(ui, cut_bottom(area, CHIP, 12))
+        ui.button(
+            cut_right(top, 66), label, tip, partial(setattr, self, "enlarged", not self.enlarged)
         )
-        self.chart(ui, now, optimum).draw(
-            ui, inset(area, 0, 2), "The curve starts when the first game ends.", 296
-        )
+        ui.chips(cut_right(top, 274), METRICS, self.metric, partial(setattr, self, "metric"))
+        self._fetch_close_up(ui, session)
+        empty = "The curve starts when the first game ends."
+        self.chart_of(ui, session).draw(ui, inset(area, 0, 2), empty, 352)
+
+    def chart_of(self, ui: Controls, session: Session) -> Chart:
+        """As the user has zoomed it, and with the run before for comparison."""
+        now, previous = session.worker.snapshot, session.previous
+        if self.zoom != "All" and self._close_up is not None and len(self._close_up):
+            curve = self._close_up
+            chart = self.chart(ui, now, session.optimum, curve)
+            sizes = curve["steps" if self.by_steps else "episodes"]
+            chart.logarithmic, chart.x_from = False, float(self._times(curve)[0] - sizes[0])
+            chart.x_name += ", zoomed"
+            for series in chart.series:
+                inside = series.x >= chart.x_from
+                series.x, series.y = series.x[inside], series.y[inside]
+            return chart
+        chart = self.chart(ui, now, session.optimum)
+        if previous and self.metric != "Endings":
+            before = self.chart(ui, previous).series[0]
+            chart.series.insert(0, Series("previous run", before.x, before.y, FAINT, width=1))
+        return chart
 
     def chart(
-        self, ui: Controls, now: Snapshot | Run, optimum: Callable[[], Solution | str] = str
+        self,
+        ui: Controls,
+        now: Snapshot | Run,
+        optimum: Callable[[], Solution | str] = no_optimum,
+        curve: Rows | None = None,
     ) -> Chart:
-        curve, game, metric = now.curve, now.setup.game, self.metric
+        curve, game, metric = now.curve if curve is None else curve, now.setup.game, self.metric
         kept = np.unique(np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS)).astype(int))
-        x = curve["last_step" if self.by_steps else "last_episode"][kept].astype(float)
-        axis = 0 if self.by_steps else 1  # the same place in a mark and in a check
-        marks = [(float(mark[axis]), mark.text) for mark in now.marks]
-        chart = Chart(
-            [], "steps" if self.by_steps else "episodes", metric, self.logarithmic, marks=marks
-        )
+        x, clock = self._times(curve)[kept], "step" if self.by_steps else "episode"
+        marks = [(float(getattr(mark, clock)), spaced(mark.text)) for mark in now.marks]
+        chart = Chart([], f"{clock}s", metric, self.logarithmic, marks=marks)
         if metric in ("Wins", "Endings"):
             chart.show, chart.y_range = (lambda share: f"{100 * share:.3g}%"), (0, 1)
 
@@ -63,55 +103,77 @@ class Curve:
                 chart.series.append(Series(spaced(name), x, shares, SERIES[number]))
             return chart
         if metric == "ε":
-            chart.series.append(
-                Series(
-                    "chance of a random move",
-                    x,
-                    (curve["epsilon"] / curve["episodes"])[kept],
-                    ui.accent,
-                )
-            )
+            chances = (curve["epsilon"] / curve["episodes"])[kept]
+            chart.series.append(Series("chance of a random move", x, chances, ui.accent))
             return chart
 
-        sums, column = {
-            "Score": (curve["score"], 2),
-            "Return": (curve["earned"], 3),
-            "Wins": (curve["outcomes"][:, WIN], 4),
-        }[metric]
-        checks = np.array(now.checks, float).reshape(-1, 5)
+        field = CHECK_FIELDS[metric]
+        sums = curve["outcomes"][:, WIN] if metric == "Wins" else curve[field]
+        checked_at, checked = (
+            np.array([getattr(check, name) for check in now.checks], float)
+            for name in (clock, field)
+        )
         chart.series = [
             Series("training", x, smoothed(curve, sums)[kept], ui.accent),
-            Series("frozen checks", checks[:, axis], checks[:, column], TEXT, dots=True),
+            Series("frozen checks", checked_at, checked, TEXT, dots=True),
         ]
         if metric == "Score":
             chart.y_name = game.score_name.capitalize()
-        if (metric != "Score" or game.score_name == "score") and isinstance(
-            best := optimum(), Solution
-        ):
+        has_optimum = metric != "Score" or game.score_name == "score"
+        if has_optimum and isinstance(best := optimum(), Solution):
             chart.level = ("optimum", best.win_rate if metric == "Wins" else best.expected_return)
         return chart
+
+    def _times(self, curve: Rows) -> Floats:
+        return curve["last_step" if self.by_steps else "last_episode"].astype(float)
+
+    def _draw_options(self, ui: Controls, row: FRect) -> None:
+        ui.chips(cut_left(row, 280, 40), ZOOMS, self.zoom, self._zoom_to)
+        unit = "Steps" if self.by_steps else "Episodes"
+        ui.chips(
+            cut_left(row, 170, 40),
+            UNITS,
+            unit,
+            lambda name: setattr(self, "by_steps", name == "Steps"),
+        )
+        if self.zoom == "All":
+            tip = "Stretch the first moments of learning, or give all time equal room."
+            flip = partial(setattr, self, "logarithmic", not self.logarithmic)
+            ui.switch(cut_left(row, 112), "Log axis", tip, self.logarithmic, flip)
+
+    def _zoom_to(self, zoom: str) -> None:
+        self.zoom, self._close_up, self._fetching, self._fetch_due = zoom, None, None, 0
+
+    def _fetch_close_up(self, ui: Controls, session: Session) -> None:
+        """Only the worker has the latest games one by one."""
+        if self._fetching and self._fetching.done():
+            self._close_up, self._fetching = self._fetching.result(), None
+        if self.zoom != "All" and not self._fetching and time.monotonic() > self._fetch_due:
+            self._fetching = session.worker.submit(partial(close_up, self.zoom), wants_copy=False)
+            self._fetch_due = time.monotonic() + CLOSE_UP_SECONDS
+        if self._close_up is None and self._fetching:
+            ui.animate()
+
+
+def close_up(zoom: str, run: Run) -> Rows:
+    """The end of the curve: from single games if they are still kept, or else from its buckets."""
+    first = run.episodes - max(run.episodes // 5, 20)
+    if zoom == "Last change":
+        changed_at = run.marks[-1].episode if run.marks else 0
+        first = changed_at - max((run.episodes - changed_at) // 4, 20)
+    first = max(first, 0)
+    if first < max(run.recent_from, run.episodes - RECENT):
+        return run.curve[run.curve["last_episode"] > first]
+    games_before, games = run.recent_games(first)
+    last_step = int(run.curve["last_step"][-1]) if run.episodes else 0
+    return bucketed(games, games_before, last_step, MAX_POINTS)
 
 
 def smoothed(curve: Rows, sums: Floats) -> Floats:
     """Each bucket's mean together with a few before it: fewer where a bucket holds many games."""
     ends = np.arange(1, len(curve) + 1)
-    window = np.clip(np.minimum(ends // 5, 400 // curve["episodes"]), 1, 16)
+    window = np.minimum(curve["last_episode"] // 5, 400 // curve["episodes"]).clip(1, 16)
+    window = np.minimum(window, ends)
     total, games = np.r_[0, np.cumsum(sums)], np.r_[0, np.cumsum(curve["episodes"])]
     means: Floats = (total[ends] - total[ends - window]) / (games[ends] - games[ends - window])
     return means
-
-
-def trend(curve: Rows) -> str:
-    """Is it still learning? The latest half of the games, against the quarter before."""
-    if len(curve) < 30:
-        return "too early to say"
-    ends, earned = curve["last_episode"], curve["earned"] / curve["episodes"]
-    earlier, later = (ends > ends[-1] / 4) & (ends <= ends[-1] / 2), ends > ends[-1] / 2
-    before, after = (
-        np.average(earned[part], weights=curve["episodes"][part]) for part in (earlier, later)
-    )
-    noise = 2 * np.hypot(*(earned[part].std() / np.sqrt(part.sum()) for part in (earlier, later)))
-    if abs(after - before) <= max(noise, 0.03 * abs(after - earned[:5].mean()), 1e-9):
-        # Over a few games, even a steep rise is lost in the noise.
-        return "levelled off" if ends[-1] >= 300 else "too early to say"
-    return "still improving" if after > before else "getting worse"

@@ -11,7 +11,7 @@ from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inse
 from qarcade.ui.kit.theme import BUTTON, MUTED, PAD, PANEL, RADIUS, TITLE
 from qarcade.ui.shell import Shell
 
-SIDE_WIDTH = 392
+SIDE_WIDTH = 424
 
 
 class Frame(NamedTuple):

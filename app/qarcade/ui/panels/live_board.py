@@ -1,59 +1,127 @@
-"""The board while an agent trains: the very steps being learned or, if too fast, a copy's game."""
+"""The board while an agent trains: the very steps being learned or, if too fast, a recent game."""
+
+import time
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
 from qarcade.core.record import Floats
+from qarcade.core.space import State
+from qarcade.games.game import World
+from qarcade.training.run import Run
 from qarcade.training.worker import WATCHABLE
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.panels.board import Board, overlays_for
-from qarcade.ui.panels.editor import Editor
+from qarcade.ui.kit.layout import inset
+from qarcade.ui.panels.board import Board
+from qarcade.ui.panels.views import opening_overlay, overlays_for
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.session import Session
-from qarcade.ui.showcase import Showcase
+from qarcade.ui.showcase import Playback, Showcase
 
 STEPPING_SPEED = 4  # how fast a single step slides
+ENDING_SECONDS = 1.0
+SOURCES = {
+    "Training": "Replay its latest training games, random moves included.",
+    "Greedy": "Let a frozen copy play, with no random moves.",
+}
+
+
+class Painter(Protocol):
+    """Something that draws on the board with the mouse."""
+
+    @property
+    def draft(self) -> World | None: ...
+
+    def attach(self, ui: Controls, board: FRect, world: World) -> None: ...
+
+
+class Scene(NamedTuple):
+    world: Any
+    state: State
+    speed: float
+    status: str
+    explored: bool = False
 
 
 class LiveBoard(Board):
     def __init__(self, session: Session) -> None:
         super().__init__(session.setup.game)
-        self.overlay = "Senses"
-        self.shows_training = True
-        self._session = session
+        self.overlay, self.source = opening_overlay(session.setup), "Training"
+        self.shows_training = True  # the very step that has just been learned from
+        self.playback: Playback | None = None
+        self._session, now = session, session.worker.snapshot
+        self.insight = Insight(now.setup, now.world, now.state, session.worker.copy.q)  # on show
         self._showcase: Showcase | None = None
-
-    def start_over(self) -> None:
-        self._showcase = None
+        self._worker, self._playing_at = session.worker, 0.0
 
     def draw_live(
-        self, ui: Controls, area: FRect, paused: bool, editor: Editor | None
+        self, ui: Controls, area: FRect, paused: bool, editor: Painter | None = None
     ) -> tuple[Insight, Floats]:
         """Return what is on show, and the agent's values for it."""
         worker = self._session.worker
         now, copy = worker.snapshot, worker.copy
-        world, state, values = now.world, now.state, now.values
         self.shows_training = paused or worker.speed <= WATCHABLE
-        if paused:
-            speed, status = float(STEPPING_SPEED), "Paused. Step makes one move."
-        elif self.shows_training:
-            speed, status = worker.speed, "Live: these are the very steps being learned."
+        explored = now.last is not None and now.world.steps > 0 and bool(now.last.explored)
+        scene = Scene(
+            now.world, now.state, worker.speed, "Live: it learns from each step.", explored
+        )
+        self.audible = self.shows_training
+        if self.shows_training or worker is not self._worker:
+            self._worker, self._showcase, self.playback = worker, None, None
         else:
-            if self._showcase is None or self._showcase.setup is not copy.setup:
-                self._showcase = Showcase(copy.setup, copy.q, copy.steps)
-            show = self._showcase
-            speed = self.look.watch_speed * self.look.hurry(show.world)
-            show.q, show.tally.least_age = copy.q, copy.steps
-            show.play(speed)
-            world, state = show.world, int(show.tally.state)
-            values = copy.q.look_up(state)
-            status = "Too fast to watch, so the latest copy of the agent plays here, more slowly."
-        insight = Insight(copy.setup, world, state, copy.q, self._session.optimum)
-        overlay = overlays_for(now.setup).get(self.overlay)
-        if editor and editor.draft:
-            world, overlay = editor.draft, None
-        self.draw(ui, area, world, speed, status, overlay and (overlay, insight))
+            scene = (
+                self._greedy_game(copy)
+                if self.source == "Greedy"
+                else self._recent_game(copy) or scene
+            )
+        if paused:
+            scene = scene._replace(speed=STEPPING_SPEED, status="Paused. Step makes one move.")
+
+        insight = Insight(copy.setup, scene.world, scene.state, copy.q, self._session.optimum)
+        if self.shows_training:
+            insight = insight._replace(last=now.last, changed=now.changed)
+        self.insight = insight
+        world, overlay = scene.world, overlays_for(copy.setup).get(self.overlay)
+        if editor and editor.draft is not None:
+            world = editor.draft
+            overlay = overlay and overlay._replace(draw=lambda *_: "")  # the legend keeps its room
+        self.footer_room = 0 if self.shows_training else 150
+        shown = overlay and (overlay, insight)
+        room = self.draw(ui, area, world, scene.speed, scene.status, shown, None, scene.explored)
+        if not self.shows_training:
+            ui.chips(inset(room, 0, 4), SOURCES, self.source, partial(setattr, self, "source"))
         if aside := now.setup.preset.aside(world):
             self.tag(ui, aside)
         if editor:
             editor.attach(ui, self.area, world)
-        return insight, values
+        return insight, now.values if self.shows_training else copy.q.look_up(scene.state)
+
+    def _recent_game(self, copy: Run) -> Scene | None:
+        """None until a game has ended."""
+        now, playback = time.monotonic(), self.playback
+        if playback and playback.episode.setup is not copy.setup:
+            playback = None
+        if playback is None or now - self._playing_at > ENDING_SECONDS:
+            tape = copy.history.latest_game()
+            is_new = tape and (playback is None or tape.game != playback.tape.game)
+            playback = Playback(copy.setup, tape) if tape and is_new else None
+        self.playback = playback
+        if playback is None:
+            return None
+        speed = playback.brisk_speed(self.look.watch_speed)
+        if not playback.is_finished:
+            playback.play(speed)
+            self._playing_at = now
+        game, episode = playback.tape.game, playback.episode
+        status = f"Training game {game:,}, replayed." if game else "A training game, replayed."
+        return Scene(episode.world, episode.state, speed, status, playback.explored)
+
+    def _greedy_game(self, copy: Run) -> Scene:
+        if self._showcase is None or self._showcase.setup is not copy.setup:
+            self._showcase = Showcase(copy.setup, copy.q, copy.steps)
+        show = self._showcase
+        speed = self.look.watch_speed * self.look.hurry(show.world)
+        show.q, show.tally.least_age = copy.q, copy.steps
+        show.play(speed)
+        return Scene(show.world, show.state, speed, "A frozen copy, always on its best move.")

@@ -1,4 +1,4 @@
-"""The speed slider."""
+"""The speed slider, and the speeds that a run goes through until the user touches it."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,6 +12,17 @@ from qarcade.ui.kit.theme import MUTED, SMALL
 from qarcade.ui.kit.words import brief
 
 SPEEDS = (*(digit * 10.0**power for power in range(7) for digit in (1, 2, 5)), LIGHTNING)
+SLOW_SECONDS, RISEN_SECONDS, TOP_SECONDS = 9, 20, 42
+TOP_FACTOR = 20
+
+
+def automatic_speed(seconds: float, watch_speed: float, opening_speed: float) -> float:
+    """Slow enough to see the first blunders, then the preset's own speed, then faster still."""
+    speeds = np.log([watch_speed, max(opening_speed, watch_speed), opening_speed * TOP_FACTOR])
+    if seconds <= SLOW_SECONDS:
+        return watch_speed
+    wanted = np.exp(np.interp(seconds, (SLOW_SECONDS, RISEN_SECONDS, TOP_SECONDS), speeds))
+    return SPEEDS[stop_of(wanted * 0.999, SPEEDS)]
 
 
 def stop_of(speed: float, speeds: Sequence[float]) -> int:
@@ -40,4 +51,5 @@ def draw_pace(
         tip,
         stop_of(speed, speeds) / last,
         lambda share: choose(speeds[round(share * last)]),
+        steps=last,
     )

@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
+from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value, show
 from qarcade.training.setup import SEED, Setup, agents_for
 from qarcade.ui.dialogs.basic import Message, Picker, Prompt
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import cut_right, cut_top
+from qarcade.ui.kit.layout import cut_bottom, cut_right, cut_top
 from qarcade.ui.kit.scroller import Scroller
-from qarcade.ui.kit.theme import CHIP, MUTED, SMALL
+from qarcade.ui.kit.theme import CHIP, GOLD, MUTED, SMALL
 from qarcade.ui.kit.words import minus, spaced
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
@@ -25,6 +26,7 @@ GROUPS = {
     "World": "The game itself.",
 }
 ROW = 86
+HARDLY_EVER = 0.005  # an ε below this will not find out what a new reward pays
 ROUND_NUMBERS = [digit * 10**power for power in range(-1, 13) for digit in (1, 2, 5)]
 
 
@@ -40,6 +42,7 @@ class SettingsPanel:
         self._restart, self._switch_rule = restart, switch_rule
         self._group, self._scroller = "Learning", Scroller(1)
         self._sliding: tuple[str, Value] | None = None  # applied when the knob is let go
+        self._offers_exploring = False
 
     def draw(self, ui: Controls, area: FRect) -> None:
         setup = self._session.setup
@@ -51,9 +54,22 @@ class SettingsPanel:
             ui.text("learning rule", row, bold=True)
         elif self._group == "World":
             items.append(SEED)
+        if self._offers_exploring and self._session.worker.snapshot.epsilon < HARDLY_EVER:
+            self._draw_offer(ui, cut_bottom(area, 38))
         for number, place in self._scroller.rows(ui, area, len(items), ROW):
             item = items[number]
             self._draw_row(ui, place, item, setup.seed if item is SEED else setup.values[item.name])
+
+    def _draw_offer(self, ui: Controls, row: FRect) -> None:
+        tip = "Raise ε again, so that it tries other moves."
+        ui.button(cut_right(row, 124), "Explore again", tip, self._explore_again, "main")
+        ui.paragraph(
+            "It has stopped exploring, so it may never find what pays now.", row, SMALL, GOLD
+        )
+
+    def _explore_again(self) -> None:
+        self._offers_exploring = False
+        self._session.explore_again()
 
     def _draw_row(self, ui: Controls, area: FRect, item: Setting, value: Value) -> None:
         top, shown = cut_top(area, 24, 0), value
@@ -89,8 +105,9 @@ class SettingsPanel:
                 share,
                 slide,
                 partial(self._let_go, item),
+                steps=len(stops) - 1,
             )
-        ui.paragraph(item.meaning, area, 12, MUTED)
+        ui.paragraph(spaced(item.meaning), area, 12, MUTED)
 
     def _open_group(self, name: str) -> None:
         self._group, self._scroller.first = name, 0
@@ -113,11 +130,13 @@ class SettingsPanel:
 
     def _apply(self, item: Setting, value: Value) -> None:
         old = self._session.setup
-        new = (
-            replace(old, seed=int(SEED.parse(value)))
-            if item is SEED
-            else old.changed({item.name: value})
-        )
+        try:
+            if item is SEED:
+                new = replace(old, seed=int(SEED.parse(value)))
+            else:
+                new = old.changed({item.name: value})
+        except UserError as error:  # it names settings as the command line does
+            raise UserError(spaced(str(error))) from error
         if new.seed != old.seed or old.needs_fresh_agent(new):
             words = f"A new {spaced(item.name)} needs a fresh agent. Undo will bring this one back."
             self._shell.show(
@@ -125,6 +144,7 @@ class SettingsPanel:
             )
         elif new != old:
             self._session.change(new)
+            self._offers_exploring |= item.is_reward
 
 
 def group_of(setup: Setup, item: Setting) -> str:

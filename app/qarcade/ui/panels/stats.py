@@ -3,21 +3,34 @@
 from pygame import FRect
 
 from qarcade.training.history import recent_score
-from qarcade.training.worker import Worker
+from qarcade.training.solver import Solution
+from qarcade.training.verdict import verdict
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_top
 from qarcade.ui.kit.theme import LARGE, LINE, MUTED, SMALL, TEXT
 from qarcade.ui.kit.words import brief, count
-from qarcade.ui.panels.curve import trend
+from qarcade.ui.session import Session
 
 
-def draw_stats(ui: Controls, area: FRect, worker: Worker) -> None:
-    now = worker.snapshot
+def verdict_on(session: Session) -> str:
+    now = session.worker.snapshot
+    best = session.optimum() if now.checks else None
+    optimum = best.expected_return if isinstance(best, Solution) else None
+    since = now.marks[-1].episode if now.marks else 0
+    return verdict(now.curve, now.checks, float(now.setup.values["alpha"]), optimum, since)
+
+
+def draw_stats(ui: Controls, area: FRect, session: Session) -> None:
+    now = session.worker.snapshot
     name, played = now.setup.game.score_name, now.episodes > 0
     cells = [
-        ("episode" + "s" * (now.episodes != 1), count(now.episodes), "Games played in training."),
         (
-            "step" + "s" * (now.steps != 1),
+            "episode" if now.episodes == 1 else "episodes",
+            count(now.episodes),
+            "Games played in training.",
+        ),
+        (
+            "step" if now.steps == 1 else "steps",
             count(now.steps),
             "Moves made in training. It learns from each.",
         ),
@@ -34,12 +47,13 @@ def draw_stats(ui: Controls, area: FRect, worker: Worker) -> None:
         ("best", brief(now.best_score) if played else "–", "Its best game in training."),
         (
             "still learning?",
-            trend(now.curve),
-            "The return of the latest half of its games, against the quarter before.",
+            verdict_on(session),
+            "The return of the latest half of its games since the last change, against the "
+            "quarter before. A frozen check tells whether it is at the optimum.",
         ),
     ]
-    ui.fill(cut_top(area, 1, 10), LINE)
-    places = [*columns(cut_top(area, 46), (1, 1, 1.15)), *columns(area, (1, 1, 1.15))]
+    ui.fill(cut_top(area, 1, 6), LINE)
+    places = [*columns(cut_top(area, 44, 2), (1, 1, 1.15)), *columns(area, (1, 1, 1.15))]
     for place, (label, value, tip) in zip(places, cells, strict=True):
         ui.region(place, tip)
         is_verdict = label.endswith("?")

@@ -12,10 +12,15 @@ from pygame import FRect
 from qarcade.agents.agent import QFunction
 from qarcade.core.record import Floats
 from qarcade.core.settings import Value
+from qarcade.core.space import State
+from qarcade.training.changes import Changes
+from qarcade.training.loop import LastStep
 from qarcade.training.setup import Setup
 from qarcade.training.solver import Solution
 from qarcade.ui.kit.canvas import Canvas
-from qarcade.ui.kit.sprites import Point
+from qarcade.ui.kit.moments import Moment
+from qarcade.ui.kit.sprites import Art, Pen, Point
+from qarcade.ui.kit.theme import Colour
 
 
 class Renderer(Protocol):
@@ -23,20 +28,44 @@ class Renderer(Protocol):
         """`phase` runs from 0 to 1 while the latest move is being shown."""
 
 
+def no_optimum() -> str:
+    return "The optimum is not worked out here."
+
+
+def any_setup(setup: Setup) -> bool:
+    return True
+
+
 class Insight(NamedTuple):
-    """What an overlay may draw from."""
+    """What an overlay or a view may draw from."""
 
     setup: Setup
     world: Any
-    state: int
+    state: State
     q: QFunction
-    optimum: Callable[[], Solution | str]  # or the reason that there is none
+    optimum: Callable[[], Solution | str] = no_optimum  # or the reason that there is none
+    last: LastStep | None = None  # the step that led here, if it has just been learned from
+    changed: Changes | None = None  # the states that this step's update reached
+
+
+class Key(NamedTuple):
+    """One entry of a legend."""
+
+    art: Art  # a sprite that takes a colour
+    colour: Colour
+    meaning: str
+
+
+def square(pen: Pen, colour: Colour) -> None:
+    """The key for a shaded area."""
+    pen.box(colour, 0, 0, 100, 100, 20)
 
 
 class Overlay(NamedTuple):
     tip: str
     draw: Callable[[Canvas, FRect, Insight], str]  # returns its caption
-    suits: Callable[[Setup], bool] = bool
+    suits: Callable[[Setup], bool] = any_setup
+    legend: tuple[Key, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,6 +75,10 @@ class Look:
     how_to_play: str
     endings: Mapping[str, str] = field(default_factory=dict)  # outcome → a sentence
     overlays: Mapping[str, Overlay] = field(default_factory=dict)
+    opening_overlays: tuple[str, ...] = ("Senses",)  # the first that suits is on at the start
+    spot: Callable[[Canvas, FRect, Any], Point] | None = None  # where the player is
+    moment: Callable[[Any], Moment | None] = lambda world: None  # what the latest move was
+    move_notes: Callable[[Any, int], str] | None = None  # a move's costs and odds
     point_at: Callable[[Canvas, FRect, Any, int], None] | None = None  # marks a hinted move
     is_wide: bool = True  # two boards fit best one above the other
     watch_speed: float = 8  # steps a second that are pleasant to watch

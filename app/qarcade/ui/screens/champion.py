@@ -13,12 +13,13 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top
 from qarcade.ui.kit.theme import BUTTON, MUTED, SMALL
 from qarcade.ui.kit.words import brief, count
-from qarcade.ui.panels import brain
 from qarcade.ui.panels.board import Board
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, heading, speed_change
 from qarcade.ui.panels.pace import SPEEDS, draw_pace, nudged
+from qarcade.ui.panels.views import view_of
 from qarcade.ui.renderers import LOOKS
+from qarcade.ui.renderers.look import Insight
 from qarcade.ui.screens.game import open_run
 from qarcade.ui.shell import Screen, Shell
 from qarcade.ui.showcase import Showcase
@@ -30,10 +31,8 @@ LEAST_CHART_HEIGHT = 130
 class Champion(Screen):
     def __init__(self, shell: Shell, run: Run) -> None:
         self.accent, self._shell, self._run = run.setup.game.name, shell, run
-        self.show, self._board = (
-            Showcase(run.setup, run.q, ending_seconds=4),
-            Board(run.setup.game),
-        )
+        self.show, self._board = Showcase(run.setup, run.q, ending_seconds=4), Board(run.setup.game)
+        self._board.shows_rewards = False
         self.speed, self.paused = self._board.look.champions[run.setup.preset.name], False
 
     def key(self, event: Event) -> None:
@@ -60,7 +59,7 @@ class Champion(Screen):
         ui.text(f"{count(self.speed)} steps/s", cut_right(bar, 140), bold=True, align="midright")
         draw_pace(ui, bar, self.speed, partial(setattr, self, "speed"), PACES)
 
-        side, state = cut_side(ui, body, 340), int(show.tally.state)
+        side = cut_side(ui, body)
         self._board.draw(
             ui,
             body,
@@ -78,7 +77,7 @@ class Champion(Screen):
             words += f" Here it has won {wins:,} of {show.episodes:,}. Best {best}."
         ui.paragraph(words, cut_top(side, 84), SMALL + 1)
         if self.speed <= 50 or self.paused:
-            brain.draw_thoughts(ui, side, setup, state, run.q.look_up(state))
+            view_of(setup).draw_thoughts(ui, side, Insight(setup, show.world, show.state, run.q))
         else:
             words = "Slow it down or pause it, to read what it sees and thinks."
             ui.paragraph(words, cut_top(side, 52), SMALL + 1, MUTED)

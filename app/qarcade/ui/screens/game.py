@@ -1,7 +1,10 @@
 """The game screen: a board, a curve, tabs, and the controls of training."""
 
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 from pygame import Event, FRect
@@ -17,11 +20,10 @@ from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top
 from qarcade.ui.kit.theme import CHIP, MUTED, SMALL
 from qarcade.ui.kit.words import count
-from qarcade.ui.panels.brain import draw_brain
+from qarcade.ui.panels.brain_tab import draw_brain
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.editor import Editor
 from qarcade.ui.panels.frame import (
-    SIDE_WIDTH,
     cut_bar,
     cut_side,
     draw_frame,
@@ -29,13 +31,15 @@ from qarcade.ui.panels.frame import (
     speed_change,
 )
 from qarcade.ui.panels.live_board import LiveBoard
-from qarcade.ui.panels.pace import draw_pace, nudged
+from qarcade.ui.panels.pace import TOP_SECONDS, automatic_speed, draw_pace, nudged
 from qarcade.ui.panels.play import PlayPanel
-from qarcade.ui.panels.results import draw_results
+from qarcade.ui.panels.results import ResultsPanel
 from qarcade.ui.panels.settings import SettingsPanel
 from qarcade.ui.panels.stats import draw_stats
 from qarcade.ui.panels.table import TablePanel
+from qarcade.ui.panels.views import opening_overlay
 from qarcade.ui.renderers.look import Insight
+from qarcade.ui.screens.then_and_now import ThenAndNow
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Screen, Shell
 
@@ -46,7 +50,13 @@ TABS = {
     "Settings": "Change how it learns, its rewards and its world.",
     "Map": "Paint the map, or load another.",
 }
+LONGEST_FRAME_SECONDS = 0.25
 PLAYERS = {"Agent": "Let the agent train (H).", "You": "Play it yourself (H)."}
+
+
+class Tab(NamedTuple):
+    tip: str
+    draw: Callable[[Controls, FRect], None]
 
 
 class GameScreen(Screen):
@@ -55,14 +65,34 @@ class GameScreen(Screen):
         self.shell, self.session, self.accent, self.title = shell, session, game.name, game.title
         self.tab, self.paused = "Brain", False
         self.play: PlayPanel | None = None
-        self.board, self.curve, self._table = LiveBoard(session), Curve(), TablePanel()
-        self._settings = SettingsPanel(shell, session, self.restart, self._switch_rule)
-        self._editor = Editor(shell, session) if game.name == "treasure" else None
+        self.board, self.curve = LiveBoard(session), Curve()
+        self._editor = Editor(shell, session) if game.maps else None
+        self.panels = self._make_tabs()
+        self._drawn_at = time.monotonic()
+
+    def _make_tabs(self) -> dict[str, Tab]:
+        shell, session, board, table = self.shell, self.session, self.board, TablePanel()
+        settings = SettingsPanel(shell, session, self.restart, self._switch_rule)
+        tabs = {
+            "Brain": Tab(
+                TABS["Brain"], lambda ui, area: draw_brain(ui, area, board, self.step_to_change)
+            ),
+            "Table": Tab(
+                TABS["Table"],
+                lambda ui, area: table.draw(ui, area, session.worker.copy, board.insight.state),
+            ),
+            "Results": Tab(TABS["Results"], ResultsPanel(shell, session, board, self.curve).draw),
+            "Settings": Tab(TABS["Settings"], settings.draw),
+        }
+        if self._editor:
+            tabs["Map"] = Tab(TABS["Map"], self._editor.draw)
+        return tabs
 
     # What the user can do
 
     def set_speed(self, speed: float) -> None:
-        self.session.worker.pace(not self.paused and not self.play, speed)
+        self.session.autopilot = False
+        self._pace(speed)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
@@ -70,7 +100,12 @@ class GameScreen(Screen):
 
     def step(self) -> None:
         self.set_paused(True)
-        self.session.worker.submit(lambda run: run.advance(0 if run.world.over else 1)).result()
+        self.session.step()
+
+    def step_to_change(self) -> None:
+        self.set_paused(True)
+        if not self.session.step_to_change():
+            self.shell.notify("It made many moves, and none of them changed a value.")
 
     def set_human(self, human: bool) -> None:
         if human != bool(self.play):
@@ -79,10 +114,14 @@ class GameScreen(Screen):
 
     def adopt(self, run: Run) -> None:
         """Go on with another run."""
-        old, speed = self.session.setup.preset, self.session.worker.speed
-        self.session.replace(run)
-        self.board.start_over()
-        self.set_speed(speed if run.setup.preset is old else run.setup.preset.opening_speed)
+        session = self.session
+        old, speed, autopilot = session.setup.preset, session.worker.speed, session.autopilot
+        session.replace(run)
+        if run.setup.preset.name == old.name and not autopilot:
+            self.set_speed(speed)
+        if run.setup.senses is not old.senses:
+            self.board.overlay = opening_overlay(run.setup)
+        self.shown()
 
     def restart(self, setup: Setup) -> None:
         files.prepare(self.shell, setup, lambda: self.adopt(Run(setup)))
@@ -117,7 +156,8 @@ class GameScreen(Screen):
     # What the window tells it
 
     def shown(self) -> None:
-        self.set_speed(self.session.worker.speed)
+        self._drawn_at = time.monotonic()
+        self._pace(self._automatic_speed() if self.session.autopilot else self.session.worker.speed)
 
     def hidden(self) -> None:
         worker = self.session.worker
@@ -132,7 +172,10 @@ class GameScreen(Screen):
     def key(self, event: Event) -> None:
         human = self.play and self.play.human
         if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            {pygame.K_s: self._save, pygame.K_o: self._load}.get(event.key, bool)()
+            if event.key == pygame.K_s:
+                self._save()
+            elif event.key == pygame.K_o:
+                self._load()
         elif event.key == pygame.K_h:
             self.set_human(not human)
         elif human:
@@ -141,8 +184,28 @@ class GameScreen(Screen):
             self.set_paused(not self.paused)
         elif is_step_key(event):
             self.step()
+        elif event.key == pygame.K_n:
+            self.step_to_change()
         elif change := speed_change(event):
             self.set_speed(nudged(self.session.worker.speed, change))
+
+    # The pace
+
+    def _pace(self, speed: float) -> None:
+        self.session.worker.pace(not self.paused and not self.play, speed)
+
+    def _automatic_speed(self) -> float:
+        session, watch_speed = self.session, self.board.look.watch_speed
+        top_speed = session.setup.preset.opening_speed
+        return automatic_speed(session.watched_seconds, watch_speed, top_speed)
+
+    def _speed_up(self) -> None:
+        session, now = self.session, time.monotonic()
+        if session.autopilot and session.worker.running:
+            session.watched_seconds += min(now - self._drawn_at, LONGEST_FRAME_SECONDS)
+            if (speed := self._automatic_speed()) != session.worker.speed:
+                self._pace(speed)
+        self._drawn_at = now
 
     # Drawing
 
@@ -152,11 +215,12 @@ class GameScreen(Screen):
             words = f"{worker.failure}\nThe agent is back at its last good copy, and paused."
             self.shell.complain(words, "Training stopped")
             worker.failure, self.paused = "", True
+        self._speed_up()
         top, body = draw_frame(ui, self.shell, self.title)
         self.draw_top(ui, top)
         self._draw_bar(ui, cut_bar(body))
-        side = cut_side(ui, body, 600 if self.tab == "Table" and not self.play else SIDE_WIDTH)
         if self.play:
+            side = cut_side(ui, body)
             if not self.shell.dialogs and self.play.human.tick():
                 ui.animate()
             self.play.draw_boards(ui, body)
@@ -164,15 +228,19 @@ class GameScreen(Screen):
             return
         if worker.running:
             ui.animate()
-        self.curve.draw(ui, cut_bottom(body, 186, 12), worker.snapshot, self.session.optimum)
+        if self.curve.enlarged:
+            self.curve.draw(ui, body, self.session)
+            return
+        side = cut_side(ui, body)
+        self.curve.draw(ui, cut_bottom(body, min(176, body.height * 0.3), 12), self.session)
         editor = self._editor if self.tab == "Map" else None
         insight, values = self.board.draw_live(ui, body, self.paused, editor)
-        draw_stats(ui, cut_bottom(side, 112), worker)
-        ui.chips(cut_top(side, CHIP + 2, 12), self.tabs(), self.tab, partial(setattr, self, "tab"))
+        draw_stats(ui, cut_bottom(side, 96), self.session)
+        ui.chips(cut_top(side, CHIP + 2, 10), self.tabs(), self.tab, partial(setattr, self, "tab"))
         self.draw_tab(ui, side, insight, values)
 
     def tabs(self) -> dict[str, str]:
-        return {name: tip for name, tip in TABS.items() if name != "Map" or self._editor}
+        return {name: tab.tip for name, tab in self.panels.items()}
 
     def draw_top(self, ui: Controls, top: FRect) -> None:
         setup = self.session.setup
@@ -188,16 +256,7 @@ class GameScreen(Screen):
         ui.text(setup.preset.summary, top, SMALL, MUTED)
 
     def draw_tab(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
-        if self.tab == "Brain":
-            draw_brain(ui, area, self.board, self.session.worker.snapshot, insight.state, values)
-        elif self.tab == "Table":
-            self._table.draw(ui, area, self.session.worker.copy, insight.state)
-        elif self.tab == "Results":
-            draw_results(ui, area, self.shell, self.session, self.curve)
-        elif self.tab == "Settings":
-            self._settings.draw(ui, area)
-        elif self._editor:
-            self._editor.draw(ui, area)
+        self.panels[self.tab].draw(ui, area)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         worker = self.session.worker
@@ -214,10 +273,27 @@ class GameScreen(Screen):
         toggle = partial(self.set_paused, not self.paused)
         ui.button(cut_left(bar, 96), label, f"{label} the training (Space).", toggle, style)
         tip = "Make one move, and show how it learns from it (.)."
-        ui.button(cut_left(bar, 76, 24), "Step", tip, self.step)
-        rate = "paused" if self.paused else f"{count(worker.rate)} steps/s"
-        ui.text(rate, cut_right(bar, 170), bold=True, align="midright")
+        ui.button(cut_left(bar, 76), "Step", tip, self.step)
+        tip = "Play games 1, 10, 100… and the latest, side by side."
+        look_back = self._look_back if worker.snapshot.episodes else None
+        ui.button(cut_left(bar, 132, 24), "Then and now", tip, look_back)
+        self._draw_rate(ui, cut_right(bar, 190))
         draw_pace(ui, bar, worker.speed, self.set_speed)
+
+    def _draw_rate(self, ui: Controls, area: FRect) -> None:
+        session, note = self.session, ""
+        if session.autopilot and session.watched_seconds < TOP_SECONDS:
+            note = "speeding up by itself"
+        if not session.worker.snapshot.is_at_full_speed:
+            note = "full speed is on its way"
+        if note and not self.paused:
+            ui.text(note, cut_bottom(area, 16, 0), 12, MUTED, align="midright")
+        rate = "paused" if self.paused else f"{count(session.worker.rate)} steps/s"
+        ui.text(rate, area, bold=True, align="midright")
+
+    def _look_back(self) -> None:
+        self.hidden()  # which brings the copy up to date
+        self.shell.push(ThenAndNow(self.shell, self.session.worker.copy))
 
 
 def open_session(shell: Shell, session: Session, human: bool = False) -> None:

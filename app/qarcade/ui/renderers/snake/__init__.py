@@ -1,13 +1,16 @@
 """Snake in the window."""
 
 import pygame
+from pygame import FRect
 
 from qarcade.games.snake import rules
-from qarcade.games.snake.far_senses import LANES
 from qarcade.games.snake.rules import DOWN, LEFT, OFFSET, OPPOSITE, RIGHT, STRIDE, UP, Snake
-from qarcade.ui.renderers.look import Look, Overlay
+from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.kit.moments import Moment
+from qarcade.ui.kit.sprites import Point
+from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.snake import overlays
-from qarcade.ui.renderers.snake.renderer import SnakeRenderer
+from qarcade.ui.renderers.snake.renderer import SnakeRenderer, centres_of, grid_of
 
 
 def pose(snake: Snake) -> None:
@@ -16,6 +19,15 @@ def pose(snake: Snake) -> None:
         snake.apple = snake.head + int(OFFSET[move])  # so that it grows on every step
         rules.step(snake, move)
     snake.apple = snake.head + 2 + STRIDE
+
+
+def spot(canvas: Canvas, area: FRect, snake: Snake) -> Point:
+    x, y = centres_of(grid_of(canvas, area, snake), [snake.head])[0]
+    return x, y
+
+
+def moment(snake: Snake) -> Moment | None:
+    return Moment.EAT if snake.hunger == 0 and snake.steps and not snake.over else None
 
 
 SNAKE_LOOK = Look(
@@ -34,14 +46,16 @@ SNAKE_LOOK = Look(
         "starved": "Went too long without an apple",
     },
     overlays={
-        "Senses": Overlay("Mark what the agent senses.", overlays.senses),
-        "Reach": Overlay("Shade the squares that the head can still reach.", overlays.reach),
-        "Lanes": Overlay(
-            "Show the one-way streets.", overlays.lanes, lambda setup: setup.senses is LANES
-        ),
+        "Senses": overlays.NEAR_SENSES,
+        "Fates": overlays.FAR_SENSES,
+        "Reach": overlays.REACH,
+        "Lanes": overlays.ONE_WAY,
     },
+    opening_overlays=("Fates", "Senses"),
+    spot=spot,
+    moment=moment,
     point_at=overlays.point_at,
-    watch_speed=20,
+    watch_speed=10,
     hurry=lambda snake: 1 + snake.length / 8 * hasattr(snake, "one_way"),  # far senses only
     play_speed=8,
     follows=lambda before, move: move not in (before, OPPOSITE[before]),

@@ -3,7 +3,8 @@
 import numpy as np
 from pygame import FRect
 
-from qarcade.games.snake.far_senses import EXITS
+from qarcade.games.snake.far_senses import LANES, SPACE
+from qarcade.games.snake.network_senses import THIRTEEN
 from qarcade.games.snake.rules import (
     DOWN,
     LEFT,
@@ -15,52 +16,59 @@ from qarcade.games.snake.rules import (
     Snake,
     heading_after,
 )
+from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.survey import lane_move
-from qarcade.games.snake.turns import TURNS
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.theme import BAD, GOLD, GOOD, TEXT, rgb
-from qarcade.ui.renderers.look import Insight
+from qarcade.ui.renderers.look import Insight, Key, Overlay, square
 from qarcade.ui.renderers.snake.renderer import TURN, centres_of, grid_of
 
-FATE_MARKS = {
-    "dies": (sprites.cross, BAD),
-    "loses tail": (sprites.disc, BAD),
-    "splits": (sprites.disc, GOLD),
-    "splits briefly": (sprites.disc, GOLD),
-    "whole": (sprites.disc, GOOD),
+DANGER = Key(sprites.cross, BAD, "danger")
+TO_APPLE = Key(sprites.chevron, TEXT, "the way to the apple")
+SPLITS = Key(sprites.wedge, GOLD, "splits the space")
+FATES = {
+    "dies": DANGER._replace(meaning="dies"),
+    "loses tail": Key(square, BAD, "loses its tail"),
+    "splits": SPLITS,
+    "splits briefly": SPLITS,
+    "whole": Key(sprites.disc, GOOD, "keeps the space whole"),
 }
 APPLE_SIDES = {UP: "above", DOWN: "below", LEFT: "left", RIGHT: "right"}
+LANE = rgb("#4E8577")
 
 
-def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
-    snake, used = insight.world, insight.setup.senses
-    grid, facts = grid_of(canvas, area, snake), used.space.read(insight.state)
-    far_sighted = used.space.actions in (TURNS, EXITS)
-    if far_sighted:
-        names = enumerate(used.space.actions)
-        seen = {
-            insight.setup.to_move(snake, a): (facts[f"{n}_fate"], facts[f"{n}_to_apple"])
-            for a, n in names
-        }
-    else:
-        seen = {}
-        for move, side in APPLE_SIDES.items():
-            danger = facts.get(f"blocked_{side}") or facts[f"danger_{MOVES[move].lower()}"]
-            seen[move] = ("dies" * int(danger), facts[f"apple_{side}"])
+def near_senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
+    facts = insight.setup.senses.space.read(insight.state)
+    for move, side in APPLE_SIDES.items():
+        danger = facts.get(f"blocked_{side}") or facts[f"danger_{MOVES[move].lower()}"]
+        fate = DANGER if danger != "0" else None
+        _mark(canvas, area, insight.world, move, fate, facts[f"apple_{side}"] == "1")
+    return "It senses only what is marked."
+
+
+def far_senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
+    snake, space = insight.world, insight.setup.senses.space
+    facts = space.read(insight.state)
+    for action, name in enumerate(space.actions):
+        move, fate = insight.setup.to_move(snake, action), FATES[facts[f"{name}_fate"]]
+        _mark(canvas, area, snake, move, fate, facts[f"{name}_to_apple"] == "1")
+    return "It is told what each move would do."
+
+
+def _mark(
+    canvas: Canvas, area: FRect, snake: Snake, move: int, fate: Key | None, to_apple: bool
+) -> None:
+    if snake.over:
+        return
+    grid = grid_of(canvas, area, snake)
     head = centres_of(grid, [snake.head])
-    for move, (fate, toward_apple) in seen.items():
-        stride = centres_of(grid, [snake.head + OFFSET[move]]) - head
-        if fate and not snake.over:
-            art, colour = FATE_MARKS[fate]
-            canvas.pictures(art, head + stride * 1.1, grid.cell * 0.42, colour)
-        if toward_apple == "1" and not snake.over:
-            canvas.pictures(
-                sprites.chevron, head + stride * 1.7, grid.cell * 0.5, TEXT, turn=TURN[move]
-            )
-    if far_sighted:
-        return "Blue keeps the space whole, yellow splits it, orange loses the tail. Arrow: apple."
-    return "Crosses: danger. Arrows: which way the apple lies."
+    stride = centres_of(grid, [snake.head + OFFSET[move]]) - head
+    if fate:
+        canvas.pictures(fate.art, head + stride * 1.1, grid.cell * 0.42, fate.colour)
+    if to_apple:
+        place = head + stride * 1.7
+        canvas.pictures(TO_APPLE.art, place, grid.cell * 0.5, TO_APPLE.colour, turn=TURN[move])
 
 
 def reach(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -76,10 +84,13 @@ def reach(canvas: Canvas, area: FRect, insight: Insight) -> str:
     reached = np.unpackbits(packed, bitorder="little").reshape(free.shape) > 0
     kinds = (free * (2 - reached))[1:-1, 1 : snake.width + 1]
     kinds[snake.apple // STRIDE - 1, snake.apple % STRIDE - 1] = 0
-    colours = np.array([(0, 0, 0, 0), (*GOOD, 50), (*BAD, 120)])
-    canvas.grid(grid_of(canvas, area, snake).area, colours[kinds])
+    colours = np.array([(0, 0, 0, 0), (*canvas.ink(GOOD), 50), (*canvas.ink(BAD), 90)])
+    grid = grid_of(canvas, area, snake)
+    canvas.grid(grid.area, colours[kinds])
+    cut_rows, cut_cols = np.nonzero(kinds == 2)
+    canvas.pictures(sprites.cross, grid.centres(cut_rows, cut_cols), grid.cell * 0.3, BAD)
     near, cut_off = (free & reached).sum(), (free & ~reached).sum()
-    return f"Blue: {near:,} squares in reach. Orange: {cut_off:,} cut off."
+    return f"{near:,} squares are in reach, and {cut_off:,} cut off."
 
 
 def lanes(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -93,7 +104,7 @@ def lanes(canvas: Canvas, area: FRect, insight: Insight) -> str:
         leaving = squares[(row_moves == move) | (column_moves == move)]
         leaving = leaving[(snake.blocked[leaving] | snake.blocked[leaving + OFFSET[move]]) == 0]
         between = (centres_of(grid, leaving) + centres_of(grid, leaving + OFFSET[move])) / 2
-        canvas.pictures(sprites.chevron, between, grid.cell * 0.36, rgb("#4E8577"), turn=turn)
+        canvas.pictures(sprites.chevron, between, grid.cell * 0.36, LANE, turn=turn)
     return "Each row and each column runs one way, so each square has two exits."
 
 
@@ -101,3 +112,26 @@ def point_at(canvas: Canvas, area: FRect, snake: Snake, move: int) -> None:
     grid, way = grid_of(canvas, area, snake), heading_after(snake, move)
     ahead = centres_of(grid, [snake.head + OFFSET[way]])
     canvas.pictures(sprites.arrow, ahead, grid.cell * 0.8, GOLD, turn=TURN[way])
+
+
+SENSES_TIP = "Mark what the agent senses."
+NEAR_SENSES = Overlay(
+    SENSES_TIP, near_senses, lambda setup: setup.senses in (BYTE, THIRTEEN), (DANGER, TO_APPLE)
+)
+FAR_SENSES = Overlay(
+    SENSES_TIP,
+    far_senses,
+    lambda setup: setup.senses in (SPACE, LANES),
+    (*dict.fromkeys(FATES.values()), TO_APPLE),
+)
+REACH = Overlay(
+    "Shade the squares that the head can still reach.",
+    reach,
+    legend=(Key(square, GOOD, "in reach"), Key(sprites.cross, BAD, "cut off")),
+)
+ONE_WAY = Overlay(
+    "Show the one-way streets.",
+    lanes,
+    lambda setup: setup.senses is LANES,
+    (Key(sprites.chevron, LANE, "the way that a lane runs"),),
+)

@@ -87,8 +87,6 @@ def tell(trail: Trail) -> str:
         deed = (
             f"hunted, +{trail.gained} food" if trail.last_move == HUNT else f"{trail.gained} miles"
         )
-    return (
-        f"Day {trail.steps}: {deed}"
-        + ", hurt" * int(trail.injured)
-        + ", hungry" * int(trail.went_hungry)
-    )
+    mishaps = {"hurt": trail.injured, "hungry": trail.went_hungry}
+    happened = [word for word, did_happen in mishaps.items() if did_happen]
+    return ", ".join([f"Day {trail.steps}: {deed}", *happened])

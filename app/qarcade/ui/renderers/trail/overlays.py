@@ -5,28 +5,38 @@ from pygame import FRect
 
 from qarcade.core.record import Floats
 from qarcade.games.trail.rules import MOVES
-from qarcade.games.trail.senses import PLENTY, SUPPLIES
+from qarcade.games.trail.senses import EVERYTHING, PLENTY, SUPPLIES
+from qarcade.training.setup import Setup
 from qarcade.training.stepping import states_if
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_top, inset
 from qarcade.ui.kit.theme import (
     BACKGROUND,
+    BLACK,
     MUTED,
     PANEL,
     RAISED,
     SERIES,
     SMALL,
+    TEXT,
     WHITE,
+    Colour,
     accent_of,
+    mix,
     rgb,
 )
-from qarcade.ui.renderers.look import Insight
+from qarcade.ui.renderers.look import Insight, Key, Overlay, square
 from qarcade.ui.renderers.trail.gauges import gauge_areas
 
 CHOICES = dict(
     zip((*MOVES, "undecided"), (rgb("#3672B5"), SERIES[1], rgb("#BFEBD9"), RAISED), strict=True)
 )
+MARKS = (sprites.disc, sprites.wedge, square)  # for each move
+
+
+def knows(setup: Setup) -> bool:
+    return setup.senses in (SUPPLIES, EVERYTHING)
 
 
 def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -41,7 +51,7 @@ def senses(canvas: Canvas, area: FRect, insight: Insight) -> str:
 
 def policy(canvas: Canvas, area: FRect, insight: Insight) -> str:
     _draw_map(canvas, area, insight, _values(insight))
-    return f"Its choices, as if at mile {insight.world.miles}. The ring is today."
+    return f"Its choices, as if at mile {insight.world.miles}."
 
 
 def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
@@ -58,7 +68,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     plot = _draw_map(canvas, area, insight, q)
     cells = (np.argwhere(differs)[:, ::-1] + 0.5) / differs.shape[::-1] * plot.size + plot.topleft
     canvas.pictures(sprites.cross, cells, min(9, plot.width / (PLENTY + 1)), BACKGROUND)
-    return f"Crosses: at mile {trail.miles}, the optimum differs in {differs.sum()} states."
+    return f"At mile {trail.miles}, the optimum differs in {differs.sum()} states."
 
 
 def _values(insight: Insight) -> Floats:
@@ -73,16 +83,19 @@ def _draw_map(canvas: Canvas, area: FRect, insight: Insight, q: Floats) -> FRect
     trail, card = insight.world, cut_bottom(inset(area, 10), min(200, area.height * 0.56))
     canvas.fill(card, PANEL, 10)
     plot = inset(card, 12, 8)
-    legend, axis = cut_top(plot, 18, 6), cut_bottom(plot, 16, 2)
+    legend, axis = cut_top(plot, 18, 2), cut_bottom(plot, 16, 2)
     canvas.text("health", cut_left(legend, 70), SMALL, MUTED)
-    for name, colour in CHOICES.items():
-        canvas.fill(inset(cut_left(legend, 12, 5), 0, 3), colour, 3)
-        canvas.text(name, cut_left(legend, canvas.width_of(name, SMALL), 14), SMALL)
     side = cut_left(plot, 22, 4)
     choice = np.where(q.min(axis=-1) == q.max(axis=-1), len(MOVES), q.argmax(axis=-1))
-    canvas.grid(plot, np.array([(*colour, 255) for colour in CHOICES.values()])[choice])
+    canvas.grid(plot, np.array([(*canvas.ink(colour), 255) for colour in CHOICES.values()])[choice])
 
     across, down = plot.width / (PLENTY + 1), plot.height / trail.full_health
+    for move, mark in enumerate(MARKS):  # so that colour is not the only sign
+        rows, cols = np.nonzero(choice == move)
+        cells = (np.column_stack([cols, rows]) + 0.5) * (across, down) + plot.topleft
+        canvas.pictures(
+            mark, cells, min(across, down) * 0.6, mix(CHOICES[MOVES[move]], BLACK, 0.45)
+        )
     for health in range(trail.full_health, 0, -1):
         canvas.text(str(health), cut_top(side, down, 0), 12, MUTED, align="center")
     for food in range(0, PLENTY - 9, 10):
@@ -99,3 +112,31 @@ def _draw_map(canvas: Canvas, area: FRect, insight: Insight, q: Floats) -> FRect
     canvas.picture(sprites.ring, today, 20, BACKGROUND, 24)
     canvas.picture(sprites.ring, today, 17, WHITE, 14)
     return plot
+
+
+def hollow(pen: sprites.Pen, colour: Colour) -> None:
+    sprites.ring(pen, colour, 16)
+
+
+MAP_LEGEND = (
+    *(Key(mark, CHOICES[move], move) for mark, move in zip(MARKS, MOVES, strict=True)),
+    Key(square, CHOICES["undecided"], "undecided"),
+    Key(hollow, TEXT, "today"),
+)
+OVERLAYS = {
+    "Senses": Overlay(
+        "Frame the gauges that the agent reads.",
+        senses,
+        knows,
+        (Key(hollow, accent_of("trail"), "a gauge that it reads"),),
+    ),
+    "Policy": Overlay(
+        "Map its choice for each amount of food and health.", policy, knows, MAP_LEGEND
+    ),
+    "Optimum": Overlay(
+        "Mark where its choice is not the best possible.",
+        optimum,
+        knows,
+        (*MAP_LEGEND, Key(sprites.cross, MUTED, "not the best")),
+    ),
+}

@@ -21,6 +21,7 @@ RIDGES = (  # colour, how fast it scrolls, base line, height, jaggedness
 SCATTER = np.random.default_rng(5).random((40, 2))
 MILE = 0.016  # of the scene's height
 GROUND = 0.84
+WAGON_PLACE = 0.4  # of the scene's width
 
 
 class TrailRenderer:
@@ -46,7 +47,7 @@ class Scene:
 
     def __init__(self, canvas: Canvas, area: FRect, scroll: float) -> None:
         self.canvas, self.area, self.scroll, self.unit = canvas, area, scroll, area.height
-        self.wagon_x = area.x + area.width * 0.4
+        self.wagon_x = area.x + area.width * WAGON_PLACE
 
     def stand(
         self, picture: Art, x: float, ground: float, size: float, *details: int | str
