@@ -20,6 +20,10 @@ MILESTONES = tuple(10**power for power in range(10))  # games 1, 10, 100…
 # The tapes. Those of the milestones follow one another.
 PLAYING, BEST, LAST_LOSS, LAST_WIN, FIRST_MILESTONE = range(5)
 TAPES = FIRST_MILESTONE + len(MILESTONES)
+KEPT_GAMES = {
+    **{"best_game": BEST, "last_loss": LAST_LOSS, "last_win": LAST_WIN},
+    **{f"game_{game}": FIRST_MILESTONE + number for number, game in enumerate(MILESTONES)},
+}
 RANDOM = 256  # added to a move on a tape if it was a random one
 
 
@@ -62,6 +66,7 @@ class TapeLabel(Record):
     length: int
     score: float
     game: int  # counted from 1, or 0 if that is not known
+    practice: bool
 
 
 class Tape(NamedTuple):
@@ -72,6 +77,7 @@ class Tape(NamedTuple):
     moves: NDArray[np.uint8]
     explored: NDArray[np.bool_] | None = None  # which of the moves were random
     game: int = 0
+    practice: bool = False
 
 
 class History(NamedTuple):
@@ -92,7 +98,7 @@ class History(NamedTuple):
 
     def with_tape(self, which: int, tape: Tape, score: float) -> "History":
         history, length = self.with_room(len(tape.moves)), len(tape.moves)
-        history.labels[which] = tape.seed, tape.age, length, score, tape.game
+        history.labels[which] = tape.seed, tape.age, length, score, tape.game, tape.practice
         history.moves[which, :length] = tape.moves
         if tape.explored is not None:
             history.moves[which, :length][tape.explored] += RANDOM
@@ -104,10 +110,11 @@ class History(NamedTuple):
 
     def tape(self, which: int) -> Tape | None:
         label = self.labels[which]
-        return self._read(which, label.seed, label.age, label.length, label.game)
+        tape = self._read(which, label.seed, label.age, label.length)
+        return tape and tape._replace(game=int(label.game), practice=bool(label.practice))
 
     def tape_in_play(self, world: World) -> Tape | None:
-        return self._read(PLAYING, world.seed, world.age, 0 if world.over else world.steps, 0)
+        return self._read(PLAYING, world.seed, world.age, 0 if world.over else world.steps)
 
     def latest_game(self) -> Tape | None:
         loss, win = self.tape(LAST_LOSS), self.tape(LAST_WIN)
@@ -118,11 +125,11 @@ class History(NamedTuple):
         tapes = [*map(self.tape, range(FIRST_MILESTONE, TAPES)), self.latest_game()]
         return list({tape.game: tape for tape in tapes if tape}.values())
 
-    def _read(self, which: int, seed: int, age: int, length: int, game: int) -> Tape | None:
+    def _read(self, which: int, seed: int, age: int, length: int) -> Tape | None:
         if length == 0:
             return None
         explored, moves = np.divmod(self.moves[which, :length], RANDOM)
-        return Tape(int(seed), int(age), moves.astype(np.uint8), explored > 0, int(game))
+        return Tape(int(seed), int(age), moves.astype(np.uint8), explored > 0)
 
     def _copy_tapes(self, room: int) -> NDArray[np.uint16]:
         """Only what is in use is copied: the rest of a long tape then takes up no memory."""
