@@ -1,11 +1,28 @@
+import json
+
 import numpy as np
 import pytest
 
+from qarcade.cli import main
 from qarcade.core.errors import UserError
 from qarcade.games.trail.model import FOOD_CAP_WHEN_GAME_THINS, state_of
+from qarcade.storage import saves
 from qarcade.training.episode import Episode
+from qarcade.training.evaluation import evaluate
+from qarcade.training.optimum import optimal_run
 from qarcade.training.setup import Setup
 from qarcade.training.solver import solve
+from tests.helpers import FIXTURES
+
+CASES = FIXTURES / "cases"
+
+
+def solved(game, preset=None, layout=None, sweeps=None, **settings):
+    return solve(Setup.choose(game, preset, None, settings, layout), sweeps=sweeps)
+
+
+def play(best):
+    return best.expected_return, best.win_rate, best.mean_steps
 
 
 @pytest.mark.parametrize(
@@ -17,45 +34,148 @@ from qarcade.training.solver import solve
             {"expected_return": (4582, 1), "win_rate": (0.977, 0.001), "mean_steps": (283, 0.5)},
         ),
         ("treasure", "cliff", {"expected_return": (-13, 0), "mean_steps": (13, 0)}),
-        ("treasure", "dyna-maze", {"mean_steps": (14, 0)}),
+        ("treasure", "dyna-maze", {"mean_steps": (14, 0), "start_value": (0.95**13, 1e-9)}),
         ("treasure", "frozen-lake", {"win_rate": (14 / 17, 1e-6)}),
+        ("treasure", "windy", {"expected_return": (-15, 0), "mean_steps": (15, 0)}),
+        ("treasure", "four-by-three", {"expected_return": (0.7453, 5e-5)}),
         ("gym:Taxi-v4", None, {"expected_return": (7.93, 1e-6)}),
         ("gym:CliffWalking-v1", None, {"expected_return": (-13, 0)}),
-        ("gym:FrozenLake-v1", None, {"win_rate": (14 / 17, 1e-6)}),
     ],
 )
 def test_the_optimum_matches_the_reference(game, preset, expected):
-    best = solve(Setup.choose(game, preset))
+    best = solved(game, preset)
     for name, (value, within) in expected.items():
         assert getattr(best, name) == pytest.approx(value, abs=within)
 
 
+def test_the_four_by_three_world_has_the_books_values():
+    best = solved("treasure", "four-by-three")
+    by_rows = [0.8516, 0.9078, 0.9578, 0.8016, 0.7003, 0.7453, 0.6953, 0.6514, 0.4279]
+    assert list(best.values.values()) == pytest.approx(by_rows, abs=5e-5)
+    assert [best.policy[2, column] for column in range(4)] == ["up", "left", "left", "left"]
+    assert best.to_dataframe().loc[(0, 2), "right"] == best.q[0, 2]["right"] == best.values[0, 2]
+    assert "<td>0.9578</td><td>T</td>" in best._repr_html_()
+
+
+def test_sweeps_are_synchronous_and_start_from_zero():
+    free = {"step_reward": 0, "gamma": 0.9}
+    assert solved("treasure", "four-by-three", **free).start_value == pytest.approx(
+        0.5452, abs=5e-5
+    )
+    values = solved("treasure", "four-by-three", sweeps=2, **free).values
+    assert [values[0, column] for column in range(3)] == pytest.approx([0, 0.576, 0.872])
+    assert not any(solved("treasure", "four-by-three", sweeps=0).values.values())
+
+
 @pytest.mark.parametrize(
-    ("layout", "expected"),
+    ("layout", "settings", "expected"),
     [
-        ("SPT\n...", (97, 1, 4)),
-        ("SPT\n.P.", (50, 0, 2)),  # no way round, so it is robbed
-        ("S.T#.\n...##", (99, 1, 2)),  # a walled-in square does no harm
+        ("SPT\n...", {}, (97, 1, 4)),
+        ("SPT\n.P.", {}, (50, 0, 2)),  # no way round, so it is robbed
+        ("S.T#.\n...##", {}, (99, 1, 2)),  # a walled-in square does no harm
+        ("S#T\n.#.", {}, (-24, 0, 24)),
+        ("S.T\n...", {"step_reward": 0, "treasure_reward": -1}, (0, 0, 24)),
+        ("S.T\n...", {"step_reward": 1, "gamma": 0.5}, (123, 1, 24)),  # it arrives on the last step
+        ("S.$\n..T", {}, (98, 1, 3)),
     ],
 )
-def test_small_maps_solve_as_by_hand(layout, expected):
-    best = solve(Setup.choose("treasure", layout=layout))
-    assert (best.expected_return, best.win_rate, best.mean_steps) == expected
+def test_small_maps_solve_as_by_hand(layout, settings, expected):
+    assert play(solved("treasure", layout=layout, **settings)) == expected
 
 
-def test_playing_the_solution_in_the_real_game_gives_what_it_promised():
-    setup = Setup.choose(
-        "trail", settings={"goal": 60, "difficulty": "seasons", "progress_credit": 0.5}
-    )
-    best, game, played = solve(setup), Episode(setup, 0), []
+@pytest.mark.parametrize(
+    ("name", "preset", "settings", "expected"),
+    [
+        ("open_floor.txt", None, {}, (96, 1, 5)),
+        ("walled_maze.txt", None, {}, (95, 1, 6)),
+        ("letters.txt", None, {}, (95, 1, 6)),
+        ("goals.txt", "cliff", {}, (-2, 1, 2)),
+        ("starts.txt", "cliff", {}, (-4, 1, 4)),
+        ("holes.map", None, {}, (91, 1, 10)),
+        ("pocket.map", None, {"step_reward": 0, "hole_reward": -1}, (100, 1, 2)),
+    ],
+)
+def test_other_peoples_maps_solve(name, preset, settings, expected):
+    assert play(solved("treasure", preset, (CASES / name).read_text(), **settings)) == expected
+
+
+def test_a_trap_costs_every_step_that_is_left():
+    # Going right from the start, the wind blows it into a corner with no way back down.
+    best = solved("treasure", "windy", "..#\n..#\nS.T\nwind 110", patience=2)
+    assert best.values[0, 0] == best.start_value == -np.inf
+    assert play(best) == (-18, 0, 18)
+    escapes = solved("treasure", "windy", ".#.\n.#.\n.ST\nwind 100")
+    assert escapes.q[2, 1] == {"up": -2, "right": -1, "down": -2, "left": -3}
+    assert escapes.values[1, 0] == -np.inf
+
+
+def test_a_short_horizon_takes_the_near_prize_and_a_long_one_the_far_treasure():
+    moves = [
+        solved("treasure", layout="$S....T\n#######", gamma=gamma).policy[0, 1]
+        for gamma in (0.5, 0.9)
+    ]
+    assert moves == ["left", "right"]
+
+
+def test_a_game_that_never_ends_has_values_when_it_is_discounted():
+    assert solved("treasure", layout="S#T\n.#.", gamma=0.9).start_value == pytest.approx(-10)
+
+
+def test_wrong_states_are_judged_at_the_agents_own_gamma():
+    near, far = (solved("treasure", layout="$S....T\n#######", gamma=each) for each in (0.5, 0.9))
+    table = optimal_run(near).q
+    assert (near.wrong_states(table), far.wrong_states(table)) == (0, 1)
+
+
+@pytest.mark.parametrize("max_days", [2000, 12])
+def test_the_trails_optimum_is_what_the_real_game_gives(max_days):
+    settings = {"goal": 60, "difficulty": "seasons", "progress_credit": 0.5, "gamma": 1}
+    best = solved("trail", max_days=max_days, **settings)
+    game, played = Episode(best.setup, 0), []
+    game.prepare()
     policy = best.best.reshape(-1, 3).argmax(axis=1)
     for seed in range(1500):
         game.restart(seed)
         while not game.world.over:
             game.move(policy[state_of(game.world, FOOD_CAP_WHEN_GAME_THINS)])
         played.append((game.world.earned, game.world.outcome == 0, game.world.steps))
-    errors = np.mean(played, axis=0) - (best.expected_return, best.win_rate, best.mean_steps)
-    assert (np.abs(errors) < 3.5 * np.std(played, axis=0) / np.sqrt(len(played))).all()
+    errors = np.mean(played, axis=0) - play(best)
+    noise = 3.5 * np.std(played, axis=0) / np.sqrt(len(played))
+    if max_days == 2000:
+        assert (np.abs(errors) < noise).all()
+    else:  # play that watches the clock beats play that does not, but still often runs out
+        assert errors[0] < noise[0]
+        assert best.win_rate < 0.95 < solved("trail", **settings).win_rate
+
+
+def test_a_trail_that_cannot_be_crossed_in_time_is_never_won():
+    assert play(solved("trail", goal=160, max_days=10))[1] == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("treasure", {"step_reward": 0}),  # every move ties, but only some lead anywhere
+        ("trail", {"goal": 30}),
+    ],
+)
+def test_the_saved_optimum_loads_and_plays(game, settings, tmp_path, capsys):
+    file = tmp_path / "best.qtable"
+    options = [f"--set={name}={value}" for name, value in settings.items()]
+    main(["solve", game, *options, "-s", str(file), "--json"])
+    promised, run = json.loads(capsys.readouterr().out), saves.load(file).run
+    played = evaluate(run.setup, run.q, 300)
+    assert played.win_rate == pytest.approx(promised["win_rate"], abs=0.02)
+    assert played.mean_steps == pytest.approx(promised["mean_steps"], rel=0.1)
+
+
+def test_the_command_prints_a_grid_and_names_its_states(capsys):
+    main(["solve", "treasure", "--preset", "four-by-three"])
+    assert "1  0.8016       #  0.7003       H" in capsys.readouterr().out
+    main(["solve", "treasure", "--preset", "four-by-three", "--sweeps", "1", "--json"])
+    corner = json.loads(capsys.readouterr().out)["states"][2]
+    assert (corner["state"], corner["policy"]) == ({"row": 0, "column": 2}, ["right"])
+    assert corner["value"] == pytest.approx(0.8 - 0.2 * 0.04)
 
 
 @pytest.mark.parametrize(
@@ -63,14 +183,11 @@ def test_playing_the_solution_in_the_real_game_gives_what_it_promised():
     [
         (("snake",), "too many states"),
         (("trail", "classic"), "depends on all the days"),
+        (("trail", None, None, {"day_reward": 1}), "limit of 2,000 steps changes the best play"),
         (("treasure", "explorer"), "new map"),
         (("treasure", "classic"), "every square visited"),
-        (("treasure", None, None, {"step_reward": 1}), "walk for ever"),
-        (("treasure", None, None, {}, "S#T\n.#."), "no way from the start"),
-        (
-            ("treasure", None, None, {"step_reward": 0, "treasure_reward": -1}, "S.T\n..."),
-            "never ends",
-        ),
+        (("treasure", None, None, {"revisit_reward": -5}, "S#T\n.#."), "every square visited"),
+        (("treasure", None, None, {"step_reward": 1, "gamma": 1}), "go on for ever"),
     ],
 )
 def test_where_there_is_no_optimum_it_says_why(arguments, reason):

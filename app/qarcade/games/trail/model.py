@@ -5,6 +5,8 @@ A state is (miles to go, food, health). Miles never fall, so each mile is a bloc
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
@@ -54,21 +56,40 @@ def list_branches(trail: Trail, miles: int, cap: int, branches: Rows) -> int:
 LIST_BRANCHES = Kernel(list_branches)
 
 
+class Miles:
+    """The blocks, from the last mile back to the first. Each overwrites the one before."""
+
+    def __init__(self, trail: Trail, cap: int) -> None:
+        self._trail, self._cap = trail, cap
+
+    def __iter__(self) -> Iterator[Rows]:
+        trail, cap = self._trail, self._cap
+        rolls = trail.hunt_most - trail.hunt_least + trail.travel_most - trail.travel_least + 3
+        branches = Branch.many(int((cap + 1) * trail.full_health * 2 * rolls) + 1)
+        for miles in reversed(range(trail.goal)):
+            yield branches[: LIST_BRANCHES(trail, miles, cap, branches)]
+
+
 def model(trail: Trail) -> Model:
     if trail.pay_on_arrival:
         raise UserError(
             "no exact optimum: with pay_on_arrival the prize depends on all the days before"
         )
-    if trail.day_reward > 0:
-        raise UserError("no exact optimum: with a positive day_reward it pays never to arrive")
     cap = FOOD_CAP_WHEN_GAME_THINS if trail.difficulty == SEASONS else FOOD_CAP
-    shape = (int(trail.goal), cap + 1, int(trail.full_health))
-    rolls = trail.hunt_most - trail.hunt_least + trail.travel_most - trail.travel_least + 3
-    branches = Branch.many(shape[1] * shape[2] * 2 * int(rolls) + 1)
-    start = int(state_of(trail, cap))
-
-    def blocks() -> Iterator[Rows]:
-        for miles in reversed(range(trail.goal)):
-            yield branches[: LIST_BRANCHES(trail, miles, cap, branches)]
-
-    return Model(shape, MOVE_COUNT, blocks(), {start: 1.0}, f"food above {cap} is not counted")
+    goal, full_health = int(trail.goal), int(trail.full_health)
+    shape = (goal, cap + 1, full_health)
+    # The wagon can hold a little less than no food, and a hunt can pass the cap.
+    least_food, most_food = 1 - int(trail.daily_food), cap + int(trail.hunt_most)
+    miles, food, health = np.ogrid[:goal, least_food : most_food + 1, 1 : full_health + 1]
+    places = (goal - 1 - miles, cap - food.clip(0, cap), health - 1)
+    return Model(
+        shape,
+        MOVE_COUNT,
+        Miles(trail, cap),
+        {int(state_of(trail, cap)): 1.0},
+        caveat=f"Food above {cap} is not counted.",
+        step_limit=int(trail.max_days),
+        reach=int(trail.travel_most),
+        facts={"miles": miles, "food": food, "health": health},
+        stands_for=np.asarray(np.ravel_multi_index(places, shape)),
+    )

@@ -52,10 +52,15 @@ def step(island: Island, move: int) -> Result:
         way = (move + 1 + 2 * below(island, 2)) % 4
     reward, terminated = walk(island, way)
     island.score += reward
-    if not terminated and island.steps + 1 >= island.patience * island.width * island.height:
+    if not terminated and island.steps + 1 >= step_limit(island):
         island.outcome = TIMEOUT
         return reward, False, True
     return reward, terminated, False
+
+
+@compiled
+def step_limit(island: Island) -> int:
+    return island.patience * island.width * island.height
 
 
 @compiled

@@ -67,9 +67,9 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     if isinstance(solution, str):
         return solution
     (states, shown), grid = _survey(insight), grid_of(canvas, area, insight.world)
-    if solution.best.shape[2:4] != shown.shape:
+    if solution.best.shape[1:3] != shown.shape:
         return ""
-    q, best = insight.q.look_up(states), solution.best[0, 0]
+    q, best = insight.q.look_up(states), solution.best[0]
     shown &= best.any(axis=-1)
     differs = shown & ((q == q.max(axis=-1, keepdims=True)) & ~best).any(axis=-1)
     _wash(canvas, grid, insight.world, differs)

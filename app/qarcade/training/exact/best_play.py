@@ -1,0 +1,167 @@
+"""The best play of a game as it is played: undiscounted, and cut short at its step limit.
+
+The best move can depend on the steps that are left, so values are worked out for one step left,
+then two, and so on. Ties go to the quicker play, and then to the likelier win.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from qarcade.core.compiling import Kernel, compiled
+from qarcade.core.errors import UserError
+from qarcade.core.record import Floats, Ints
+from qarcade.games.model import ENDED, Model
+from qarcade.training.exact.block import (
+    GROWTH,
+    MAX_WORK,
+    RETURN,
+    SETTLED,
+    SMALL,
+    SPEED,
+    TIE,
+    WINS,
+    Block,
+    Mask,
+    Progress,
+    among_the_best,
+    blocks_of,
+    settle,
+)
+from qarcade.training.exact.paths import Paths
+
+NEGLIGIBLE = 1e-5  # a chance of running out of time that no printed figure would show
+STEEPNESS = 25  # of the bound on that chance
+MAX_BYTES, MAX_WORK_IN_ALL = 450_000_000, 30_000_000_000
+WORK_AT_A_TIME = 20_000_000
+
+
+class Play(NamedTuple):
+    expected_return: float
+    win_rate: float
+    mean_steps: float
+
+
+def best_play(model: Model, progress: Progress) -> Play:
+    if model.shape[0] == 1:
+        return _counting_steps(model, progress)
+    return _if_time_is_ample(model, progress) or _counting_steps(model, progress)
+
+
+def _if_time_is_ample(model: Model, progress: Progress) -> Play | None:
+    """A large model is solved far faster with no limit. None if the limit makes a difference."""
+    values, growth = np.zeros((4, math.prod(model.shape))), math.exp(STEEPNESS / model.step_limit)
+    best_for_waiting = -math.inf
+    for block in blocks_of(model):
+        progress(block.offset / values.shape[1])
+        goes_on = block.branches["target"] != ENDED
+        best_for_waiting = block.branches["reward"].max(where=goes_on, initial=best_for_waiting)
+        if best_for_waiting > 0:
+            return None
+        allowed = block.possible
+        for goal, factor in ((RETURN, 1.0), (SPEED, 1.0), (WINS, 1.0), (GROWTH, growth)):
+            q = settle(block, allowed, goal, factor, values[goal])
+            if q is None:
+                return None
+            allowed = among_the_best(q)
+    at_start = _at_start(model, values.T)
+    # Markov's inequality: P(steps > limit) ≤ E[growth ** steps] / growth ** limit.
+    may_run_out = at_start[GROWTH] > NEGLIGIBLE * math.exp(STEEPNESS)
+    pays_to_wait = best_for_waiting * model.step_limit > at_start[RETURN]
+    return None if may_run_out or pays_to_wait else _play(at_start)
+
+
+def _counting_steps(model: Model, progress: Progress) -> Play:
+    count, size, limit = model.shape[0], math.prod(model.shape[1:]), model.step_limit
+    # Later blocks look up the few before them, with any number of steps left. A lone block
+    # needs only the values with one step fewer.
+    times, slots = (2 if count == 1 else limit + 1), (model.reach + 1) * size
+    too_large = UserError(
+        f"no exact optimum: the limit of {limit:,} steps changes the best play, and there are "
+        "too many states to count the steps left in each: allow more steps, or shorten the game"
+    )
+    if times * slots * 3 * 8 > MAX_BYTES:
+        raise too_large
+    values = np.zeros((times, slots + 1, 3))  # the last slot is for ENDED, and stays 0
+    at_end = np.zeros((count * size, 3))
+    for block in blocks_of(model):
+        work, targets = len(block.branches) + size, block.branches["target"]
+        if count > 1 and work * limit * count > MAX_WORK_IN_ALL:
+            raise too_large
+        live = Paths(block).reached_from(model.start) if count == 1 else np.ones(size, np.bool_)
+        slot_of, left = np.where(targets == ENDED, slots, targets % slots), 0
+        while left < limit:
+            until = min(left + WORK_AT_A_TIME // work + 1, limit)
+            has_settled = COUNT_UP(block, slot_of, live, left, until, count == 1, values)
+            left = until
+            if has_settled:
+                break
+            if left * work > MAX_WORK:
+                raise too_large
+            progress((block.offset / size + left / limit) / count)
+        at_end[block.states] = values[left % times, block.offset % slots :][:size]
+    if model.if_endless and (at_end[list(model.start), SPEED] <= -limit).any():
+        raise UserError(f"no exact optimum: {model.if_endless}")
+    return _play(_at_start(model, at_end))
+
+
+def count_up(
+    block: Block, slot_of: Ints, live: Mask, left: int, until: int, may_stop: bool, values: Floats
+) -> bool:
+    """From the values with `left` steps left, to those with `until`. True if they have settled."""
+    times, actions = len(values), block.possible.shape[1]
+    home = block.offset % (values.shape[1] - 1)
+    for steps in range(left + 1, until + 1):
+        later, now, moved = values[(steps - 1) % times], values[steps % times], False
+        for s in range(len(live)):
+            if not live[s] or not block.possible[s, 0]:
+                continue
+            best, speed, wins = -np.inf, -np.inf, 0.0
+            for source in range(s * actions, (s + 1) * actions):
+                earned = mean_return(block, slot_of, source, later)
+                tie = TIE * max(abs(earned), SMALL)
+                if earned >= best - tie:
+                    its_speed, its_wins = speed_and_wins(block, slot_of, source, later)
+                    as_quick = abs(its_speed - speed) <= TIE * abs(its_speed)
+                    if earned > best + tie or (its_wins > wins if as_quick else its_speed > speed):
+                        speed, wins = its_speed, its_wins
+                    best = max(best, earned)
+            for goal, value in ((RETURN, best), (SPEED, speed), (WINS, wins)):
+                moved |= abs(value - later[home + s, goal]) > SETTLED * max(abs(value), SMALL)
+                now[home + s, goal] = value
+        if may_stop and not moved:
+            return True
+    return False
+
+
+@compiled
+def mean_return(block: Block, slot_of: Ints, source: int, later: Floats) -> float:
+    total = 0.0
+    for n in range(block.first[source], block.first[source + 1]):
+        branch = block.branches[n]
+        total += branch.chance * (branch.reward + later[slot_of[n], RETURN])
+    return total
+
+
+@compiled
+def speed_and_wins(block: Block, slot_of: Ints, source: int, later: Floats) -> tuple[float, float]:
+    speed, wins = -1.0, 0.0
+    for n in range(block.first[source], block.first[source + 1]):
+        branch = block.branches[n]
+        speed += branch.chance * later[slot_of[n], SPEED]
+        wins += 0.0 if branch.spoils else branch.chance * (branch.won + later[slot_of[n], WINS])
+    return speed, wins
+
+
+COUNT_UP = Kernel(count_up)
+
+
+def _at_start(model: Model, values: Floats) -> list[float]:
+    return list(np.average(values[list(model.start)], 0, list(model.start.values())).tolist())
+
+
+def _play(values: list[float]) -> Play:
+    return Play(
+        *(round(value, 9) + 0.0 for value in (values[RETURN], values[WINS], -values[SPEED]))
+    )
