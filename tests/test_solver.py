@@ -1,4 +1,6 @@
 import json
+from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ import pytest
 from qarcade.cli import main
 from qarcade.core.errors import UserError
 from qarcade.games.trail.model import FOOD_CAP_WHEN_GAME_THINS, state_of
+from qarcade.games.trail.rules import live_day, odds, roll_range
 from qarcade.storage import saves
 from qarcade.training.episode import Episode
 from qarcade.training.evaluation import evaluate
@@ -127,10 +130,9 @@ def test_wrong_states_are_judged_at_the_agents_own_gamma():
     assert (near.wrong_states(table), far.wrong_states(table)) == (0, 1)
 
 
-@pytest.mark.parametrize("max_days", [2000, 12])
-def test_the_trails_optimum_is_what_the_real_game_gives(max_days):
+def test_the_trails_optimum_is_what_the_real_game_gives():
     settings = {"goal": 60, "difficulty": "seasons", "progress_credit": 0.5, "gamma": 1}
-    best = solved("trail", max_days=max_days, **settings)
+    best = solved("trail", **settings)
     game, played = Episode(best.setup, 0), []
     game.prepare()
     policy = best.best.reshape(-1, 3).argmax(axis=1)
@@ -141,11 +143,31 @@ def test_the_trails_optimum_is_what_the_real_game_gives(max_days):
         played.append((game.world.earned, game.world.outcome == 0, game.world.steps))
     errors = np.mean(played, axis=0) - play(best)
     noise = 3.5 * np.std(played, axis=0) / np.sqrt(len(played))
-    if max_days == 2000:
-        assert (np.abs(errors) < noise).all()
-    else:  # play that watches the clock beats play that does not, but still often runs out
-        assert errors[0] < noise[0]
-        assert best.win_rate < 0.95 < solved("trail", **settings).win_rate
+    assert (np.abs(errors) < noise).all()
+
+
+def test_a_tight_day_limit_agrees_with_trying_every_way_to_spend_the_days():
+    best = solved("trail", goal=40, travel_most=6, hunt_least=14, full_health=2, max_days=10)
+    trail = Episode(best.setup, 0).world
+
+    @cache
+    def worth(days, miles, food, health):
+        return max(try_move(days, (miles, food, health), move) for move in range(3)) if days else 0
+
+    def try_move(days, state, move):
+        (least, most), total = roll_range(trail, move), 0
+        for rolled, happens in product(range(least, most + 1), (False, True)):
+            trail.miles, trail.food, trail.health = state
+            chance = odds(trail, move) if happens else 1 - odds(trail, move)
+            reward, ended = live_day(trail, move, rolled, happens)
+            ahead = 0 if ended else worth(days - 1, trail.miles, trail.food, trail.health)
+            total += chance * (reward + ahead) / (most - least + 1)
+        return total
+
+    assert best.expected_return == pytest.approx(worth(10, 0, 10, 2))
+    assert (
+        best.expected_return < solve(best.setup.changed({"max_days": 2000})).expected_return - 100
+    )
 
 
 def test_a_trail_that_cannot_be_crossed_in_time_is_never_won():
@@ -156,7 +178,7 @@ def test_a_trail_that_cannot_be_crossed_in_time_is_never_won():
     ("game", "settings"),
     [
         ("treasure", {"step_reward": 0}),  # every move ties, but only some lead anywhere
-        ("trail", {"goal": 30}),
+        ("trail", {"goal": 30, "gamma": 1}),
     ],
 )
 def test_the_saved_optimum_loads_and_plays(game, settings, tmp_path, capsys):
