@@ -55,3 +55,16 @@ def test_thinning_keeps_the_early_checks():
         checks = thinned([*checks, Check(step, 0, 0, 0, 0)])
     assert len(checks) == MAX_CHECKS
     assert [check.step for check in checks[:3]] == [1, 10, 100]
+
+
+def test_a_failure_inside_the_recovery_still_answers_every_job(monkeypatch):
+    worker = Worker(trained("snake", steps=500), LIGHTNING)
+    good = learned(worker.copy)
+
+    def out_of_memory(run):
+        raise MemoryError
+
+    monkeypatch.setattr(Run, "duplicate", out_of_memory)
+    assert worker.submit(learned).result(timeout=60) == good
+    assert "MemoryError" in worker.failure
+    assert learned(worker.close()) == good

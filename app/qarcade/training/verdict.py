@@ -1,17 +1,18 @@
 """Is it still learning?"""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from qarcade.core.record import Floats, Rows
+from qarcade.core.record import Rows
 from qarcade.training.run import Check
 
 LEAST_BUCKETS, LEAST_GAMES_TO_LEVEL_OFF = 30, 300
 # It is asked many times a second, so chance must hardly ever be enough.
 RISE_IN_ERRORS, FALL_IN_ERRORS = 3, 4
 RISE_SHARE, FALL_SHARE = 0.03, 0.1  # of all that it has gained: less is not worth a word
-OPTIMUM_SHARE = 0.005
+NEAR_SHARE, CHECKS_TO_AVERAGE = 0.02, 5  # of the optimum
 
 
 def verdict(
@@ -21,42 +22,60 @@ def verdict(
     if alpha == 0:
         return "no: α is 0"
     checks = [check for check in checks if check.episode > since]
-    if optimum is not None and is_at_optimum(checks, optimum):
-        return "at the optimum"
-    return trend(curve[curve["last_episode"] - curve["episodes"] >= since])
+    latest = [check.earned for check in checks[-CHECKS_TO_AVERAGE:]]
+    if optimum is not None and latest:
+        if np.isclose(latest[-1], optimum, rtol=1e-6):
+            return "at the optimum"
+        is_near = optimum - np.mean(latest) <= NEAR_SHARE * abs(optimum)
+        if is_near and len(latest) == CHECKS_TO_AVERAGE:
+            return "near the optimum"
+    words = trend(curve[curve["last_episode"] - curve["episodes"] >= since])
+    # Random moves can cost a better policy more, so a fall must show in frozen play too.
+    if words == "getting worse" and not has_fallen(checks):
+        return "levelled off"
+    return words
 
 
-def is_at_optimum(checks: Sequence[Check], optimum: float) -> bool:
-    """One check that is exactly right, or a few that are right but for their luck."""
-    earned = [check.earned for check in checks[-4:]]
-    if earned and np.isclose(earned[-1], optimum, rtol=1e-6):
+def has_fallen(checks: Sequence[Check]) -> bool:
+    """Whether the latest checks are clearly below those before. With too few, it may have."""
+    earned = np.array([check.earned for check in checks[-3 * CHECKS_TO_AVERAGE :]])
+    if len(earned) < 2 * CHECKS_TO_AVERAGE:
         return True
-    if len(earned) < 4:
-        return False
-    return bool(optimum - np.mean(earned) <= min(np.std(earned), OPTIMUM_SHARE * abs(optimum)))
+    before, after = earned[:CHECKS_TO_AVERAGE].mean(), earned[-CHECKS_TO_AVERAGE:].mean()
+    return bool(before - after > FALL_SHARE * abs(before))
 
 
 def trend(curve: Rows) -> str:
     """The return of the latest half of the games, against the quarter before."""
     if len(curve) < LEAST_BUCKETS:
         return "too early to say"
-    games, earned = curve["episodes"], curve["earned"] / curve["episodes"]
-    shares = games.cumsum() / games.sum()
-    earlier, later = (shares > 0.25) & (shares <= 0.5), shares > 0.5
-    before, before_error = mean_and_error(earned[earlier], games[earlier])
-    after, after_error = mean_and_error(earned[later], games[later])
-    error, gained = np.hypot(before_error, after_error) + 1e-9, abs(before - earned[:10].mean())
-    if after - before > max(RISE_IN_ERRORS * error, RISE_SHARE * gained):
+    shares = curve["episodes"].cumsum() / curve["episodes"].sum()
+    start, earlier, later = (
+        curve[: min(len(curve) // 4, 20)],
+        curve[(shares > 0.25) & (shares <= 0.5)],
+        curve[shares > 0.5],
+    )
+    gained, errors_gained = rise(start, later)
+    change, errors = rise(earlier, later)
+    if errors > RISE_IN_ERRORS and change > RISE_SHARE * abs(gained):
         return "still improving"
-    if before - after > max(FALL_IN_ERRORS * error, FALL_SHARE * max(gained, abs(before))):
+    size = max(abs(gained), abs(mean_and_error(earlier)[0]))
+    if -errors > FALL_IN_ERRORS and -change > FALL_SHARE * size:
         return "getting worse"
-    # Over a few games, even a steep rise is lost in the noise.
-    is_clear = games.sum() >= LEAST_GAMES_TO_LEVEL_OFF or earned[later].std() == 0
-    return "levelled off" if is_clear else "too early to say"
+    if curve["episodes"].sum() < LEAST_GAMES_TO_LEVEL_OFF:  # the noise hides even a steep rise
+        return "still improving" if errors_gained > RISE_IN_ERRORS else "too early to say"
+    return "levelled off" if abs(errors_gained) > 2 else "no change yet"
 
 
-def mean_and_error(means: Floats, games: Floats) -> tuple[float, float]:
-    """The mean of some buckets' games, and its standard error."""
+def rise(before: Rows, after: Rows) -> tuple[float, float]:
+    """How much the mean return rose: as it is, and in standard errors."""
+    (old, old_error), (new, new_error) = mean_and_error(before), mean_and_error(after)
+    return new - old, (new - old) / (math.hypot(old_error, new_error) + 1e-9)
+
+
+def mean_and_error(curve: Rows) -> tuple[float, float]:
+    """The mean return of some buckets' games, and its standard error."""
+    games, means = curve["episodes"], curve["earned"] / curve["episodes"]
     mean = np.average(means, weights=games)
     variance = np.average((means - mean) ** 2, weights=games) / max(len(means) - 1, 1)
     return float(mean), float(np.sqrt(variance))
