@@ -56,4 +56,5 @@ DYNA_Q = Agent(
     Planner,
     notes=NOTES,
     remark="It then makes the same update for some remembered steps.",
+    equation="Q(s,a) ← Q(s,a) + α [r + γ max Q(s′,·) − Q(s,a)]",
 )

@@ -30,4 +30,5 @@ Q_LEARNING = Agent(
     "best next value",
     TABLE,
     TableMind,
+    equation="Q(s,a) ← Q(s,a) + α [r + γ max Q(s′,·) − Q(s,a)]",
 )

@@ -11,19 +11,25 @@ from qarcade.agents.mind import COUNTS, Mind
 from qarcade.core.chance import GOLDEN
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
-from qarcade.core.record import Floats, Ints
+from qarcade.core.record import Floats, Ints, Record, Rows, dtype_of
 from qarcade.core.settings import REWARD_LIMIT, setting
 from qarcade.core.space import Space
 
 BLANK = 0  # the row that stands for every state not met yet
 FIRST_ROWS = 256
+FIRST_ENTRIES = 256
 MAX_ROWS = 4_000_000
+TOO_MANY_STATES = f"the table has reached its limit of {MAX_ROWS:,} states"
 DIRECT_STATES = 1 << 16  # up to here each possible state has a slot of its own, with no hashing
 
 
 class TableMind(Mind):
     alpha_halflife: int = setting(
-        0, "α halves after this many tries of a move, or never if 0.", 0, 10**9, stops=COUNTS
+        0,
+        "α is a half after this many tries of a move, a third after twice as many. 0 keeps it.",
+        0,
+        10**9,
+        stops=COUNTS,
     )
     initial_value: float = setting(
         0.0,
@@ -34,6 +40,16 @@ class TableMind(Mind):
     )
 
 
+class Entry(Record):
+    """One item in a rule's memory. Each rule adds what it keeps about the move."""
+
+    row: int
+    action: int
+
+
+NO_MEMORY = np.zeros(0, dtype_of(Entry))
+
+
 class Table(NamedTuple):
     values: NDArray[np.float32]  # [row, action]
     visits: NDArray[np.int64]  # [row, action]
@@ -41,6 +57,8 @@ class Table(NamedTuple):
     states: NDArray[np.int64]  # [row]
     slots: NDArray[np.uint32]  # a hash table from state to row
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
+    memory: Rows  # a list of the rule's own: the moves of this game, traces, or a model
+    remembered: NDArray[np.int64]  # one number: the entries of `memory` in use
     hashed: bool
     actions: tuple[int, ...]
 
@@ -64,8 +82,8 @@ class Table(NamedTuple):
         """A table like this one, with a blank row for each of these distinct states, in order."""
         states = np.array(states, np.int64)
         capacity = min(max(FIRST_ROWS, 2 * len(states)), MAX_ROWS + 4)
-        if len(states) > MAX_ROWS:
-            raise UserError(f"the table has reached its limit of {MAX_ROWS:,} states")
+        if len(states) >= capacity:
+            raise UserError(TOO_MANY_STATES)
         slot_count = 1 << (2 * capacity).bit_length() if self.hashed else len(self.slots)
         table = self._replace(
             values=np.zeros((capacity, *self.values.shape[1:]), self.values.dtype),
@@ -80,7 +98,26 @@ class Table(NamedTuple):
         return table
 
     def with_room(self) -> Self:
-        return self.with_more_states([]) if is_full(self) else self
+        if not is_full(self):
+            return self
+        if self.remembered[0] == len(self.memory):
+            return self.with_memory(self.memory).with_room()
+        if self.used[0] > MAX_ROWS:
+            raise UserError(TOO_MANY_STATES)
+        return self.with_more_states([])
+
+    def with_memory(self, entries: Rows) -> Self:
+        """The same values, with a copy of these entries as the rule's memory, and room for more."""
+        memory = np.zeros(len(entries) + len(entries) // 2 + FIRST_ENTRIES, entries.dtype)
+        memory[: len(entries)] = entries
+        return self._replace(memory=memory, remembered=np.array([len(entries)], np.int64))
+
+    def for_rule(self, agent: Agent) -> Self:
+        """The same values, with the blank notes and memory that this rule starts from."""
+        notes = np.zeros((*self.values.shape, len(agent.notes)), np.float32)
+        return self._replace(notes=notes).with_memory(
+            np.zeros(0, dtype_of(getattr(agent, "memory", None) or Entry))
+        )
 
     def with_more_states(self, states: ArrayLike) -> Self:
         rows = self.filled
@@ -91,7 +128,7 @@ class Table(NamedTuple):
 
     def duplicate(self) -> Self:
         rows = min(int(self.used[0]) + 3, len(self.states))  # spare rows are not worth copying
-        return self._replace(
+        return self.with_memory(self.memory[: self.remembered[0]])._replace(
             values=self.values[:rows].copy(),
             visits=self.visits[:rows].copy(),
             notes=self.notes[:rows].copy(),
@@ -109,13 +146,21 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
     return Table(
         values=np.full(shape, mind.initial_value, np.float32),
         visits=np.zeros(shape, np.int64),
-        notes=np.zeros((*shape, len(agent.notes)), np.float32),
+        notes=np.zeros((*shape, 0), np.float32),
         states=np.zeros(FIRST_ROWS, np.int64),
         slots=np.zeros(4 * FIRST_ROWS if hashed else space.state_count, np.uint32),
         used=np.ones(1, np.int64),
+        memory=NO_MEMORY,
+        remembered=np.zeros(1, np.int64),
         hashed=hashed,
         actions=tuple(range(len(space.actions))),
-    )
+    ).for_rule(agent)
+
+
+@compiled
+def value(table: Table, s: int, a: int) -> float:
+    """Q(s, a), in double precision, so that machine code and plain Python round alike."""
+    return float(np.float64(table.values[s, a]))
 
 
 @compiled
@@ -131,10 +176,10 @@ def step_size(table: Table, mind: TableMind, s: int, a: int) -> float:
 @compiled
 def move_toward(table: Table, mind: TableMind, s: int, a: int, r: float, future: float) -> Update:
     """Q(s, a) ← Q(s, a) + α [r + γ × future − Q(s, a)]. The rules differ in their `future`."""
-    old, alpha = float(table.values[s, a]), step_size(table, mind, s, a)
+    old, alpha = value(table, s, a), step_size(table, mind, s, a)
     error = r + mind.gamma * future - old
     table.values[s, a] = old + alpha * error
-    return Update(old, future, error, alpha, float(table.values[s, a]))
+    return Update(old, future, error, alpha, value(table, s, a))
 
 
 @compiled
@@ -173,7 +218,8 @@ def own_row(table: Table, s: int) -> int:
 
 @compiled
 def is_full(table: Table) -> bool:
-    return bool(table.used[0] + 2 > len(table.states))  # a step can meet two new states
+    """A step can meet two new states, and add one entry to the memory."""
+    return bool(table.used[0] + 2 > len(table.states) or table.remembered[0] == len(table.memory))
 
 
 def index(table: Table, states: NDArray[np.int64], add: bool) -> None:
@@ -189,8 +235,9 @@ def index_kernel(values: np.dtype[Any]) -> Kernel[[Table, NDArray[np.int64], boo
 
 
 def replace_by_rows(table: Table, states: NDArray[np.int64], add: bool) -> None:
-    # Without its actions, every table has the same type, so one compilation serves all.
-    index_kernel(table.values.dtype).for_size(len(states))(table._replace(actions=()), states, add)
+    # Without its actions and memory, every table has the same type, so one compilation serves all.
+    bare = table._replace(actions=(), memory=NO_MEMORY)
+    index_kernel(table.values.dtype).for_size(len(states))(bare, states, add)
 
 
 def objection(space: Space) -> str:
