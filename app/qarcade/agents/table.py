@@ -47,9 +47,6 @@ class Entry(Record):
     action: int
 
 
-NO_MEMORY = np.zeros(0, dtype_of(Entry))
-
-
 class Table(NamedTuple):
     values: NDArray[np.float32]  # [row, action]
     visits: NDArray[np.int64]  # [row, action]
@@ -57,7 +54,9 @@ class Table(NamedTuple):
     states: NDArray[np.int64]  # [row]
     slots: NDArray[np.uint32]  # a hash table from state to row
     used: NDArray[np.int64]  # one number: the rows in use, with the blank one
-    memory: Rows  # a list of the rule's own: the moves of this game, traces, or a model
+    # A list of the rule's own: this game's moves, traces, or a model. It is held as bytes, so that
+    # every rule's table has the same type, and frozen play is compiled once for them all.
+    memory: NDArray[np.uint8]  # [entry, byte]
     remembered: NDArray[np.int64]  # one number: the entries of `memory` in use
     hashed: bool
     actions: tuple[int, ...]
@@ -106,18 +105,22 @@ class Table(NamedTuple):
             raise UserError(TOO_MANY_STATES)
         return self.with_more_states([])
 
+    def entries(self, kind: type[Record]) -> Rows:
+        """The part of the memory that is in use, as the rule's own records."""
+        return self.memory[: self.remembered[0]].view(dtype_of(kind))[:, 0]
+
     def with_memory(self, entries: Rows) -> Self:
         """The same values, with a copy of these entries as the rule's memory, and room for more."""
-        memory = np.zeros(len(entries) + len(entries) // 2 + FIRST_ENTRIES, entries.dtype)
-        memory[: len(entries)] = entries
-        return self._replace(memory=memory, remembered=np.array([len(entries)], np.int64))
+        raw = entries if entries.ndim == 2 else entries[:, np.newaxis].view(np.uint8)
+        memory = np.zeros((len(raw) * 3 // 2 + FIRST_ENTRIES, raw.shape[1]), np.uint8)
+        memory[: len(raw)] = raw
+        return self._replace(memory=memory, remembered=np.array([len(raw)], np.int64))
 
     def for_rule(self, agent: Agent) -> Self:
         """The same values, with the blank notes and memory that this rule starts from."""
         notes = np.zeros((*self.values.shape, len(agent.notes)), np.float32)
-        return self._replace(notes=notes).with_memory(
-            np.zeros(0, dtype_of(getattr(agent, "memory", None) or Entry))
-        )
+        no_entries = np.zeros(0, dtype_of(getattr(agent, "memory", None) or Entry))
+        return self._replace(notes=notes).with_memory(no_entries)
 
     def with_more_states(self, states: ArrayLike) -> Self:
         rows = self.filled
@@ -150,7 +153,7 @@ def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
         states=np.zeros(FIRST_ROWS, np.int64),
         slots=np.zeros(4 * FIRST_ROWS if hashed else space.state_count, np.uint32),
         used=np.ones(1, np.int64),
-        memory=NO_MEMORY,
+        memory=np.zeros((0, 0), np.uint8),
         remembered=np.zeros(1, np.int64),
         hashed=hashed,
         actions=tuple(range(len(space.actions))),
@@ -235,9 +238,8 @@ def index_kernel(values: np.dtype[Any]) -> Kernel[[Table, NDArray[np.int64], boo
 
 
 def replace_by_rows(table: Table, states: NDArray[np.int64], add: bool) -> None:
-    # Without its actions and memory, every table has the same type, so one compilation serves all.
-    bare = table._replace(actions=(), memory=NO_MEMORY)
-    index_kernel(table.values.dtype).for_size(len(states))(bare, states, add)
+    # Without its actions, every table has the same type, so one compilation serves all.
+    index_kernel(table.values.dtype).for_size(len(states))(table._replace(actions=()), states, add)
 
 
 def objection(space: Space) -> str:

@@ -4,14 +4,15 @@ import numpy as np
 
 from qarcade.agents.agent import Agent
 from qarcade.agents.table import Table
+from qarcade.core.record import dtype_of
 from qarcade.storage import run_state
 from qarcade.storage.run_state import Arrays
 
 
-def capture(table: Table) -> Arrays:
+def capture(table: Table, agent: Agent) -> Arrays:
     arrays = {"notes": table.notes[table.filled]}
-    if count := int(table.remembered[0]):
-        arrays |= run_state.columns_of("memory", table.memory[:count])
+    if agent.memory:
+        arrays |= run_state.columns_of("memory", table.entries(agent.memory))
     return arrays
 
 
@@ -22,9 +23,11 @@ def restore(table: Table, agent: Agent, arrays: Arrays) -> Table:
     for at, name in enumerate(agent.notes):
         if name.endswith("_row"):
             run_state.array({name: notes[..., at]}, name, np.float32, notes.shape[:2], rows)
-    if "memory_row" not in arrays:
+    if agent.memory is None:
         return table
-    entries = np.zeros(arrays["memory_row"].size, table.memory.dtype)
+    entries = np.zeros(
+        len(run_state.array(arrays, "memory_row", np.int64, (None,))), dtype_of(agent.memory)
+    )
     limits = {"row": rows, "next_row": rows, "action": len(table.actions)}
     run_state.fill_columns(entries, "memory", arrays, limits | {"tries": run_state.MAX_COUNT})
     return table.with_memory(entries)
