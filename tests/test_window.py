@@ -165,8 +165,7 @@ def test_step_to_the_next_change_stops_at_the_first_value_that_moves(app):
     assert run.steps > 3
     assert np.count_nonzero(run.q.values) == 1
     assert run.last.new_value == run.q.values.sum()
-    app.click("Step to the next change")
-    assert changed is None or changed.states.tolist() == [run.last.state]
+    assert changed.states.tolist() == [run.last.state]
 
 
 @pytest.mark.parametrize("rule", ["q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"])

@@ -5,6 +5,7 @@ import pytest
 
 from qarcade.training.checks import MAX_CHECKS, thinned
 from qarcade.training.run import Check, Run
+from qarcade.training.warmup import load_loops
 from qarcade.training.worker import LIGHTNING, Worker
 from tests.helpers import learned, trained
 
@@ -19,6 +20,7 @@ def wait_for(condition):
 @pytest.mark.parametrize("game", ["snake", "trail", "treasure"])
 def test_speeds_and_frozen_checks_never_change_the_table(game):
     worker = Worker(trained(game, steps=0), 1)
+    load_loops(worker.copy.setup)
     for speed, steps in ((50, 3), (20_000, 3000), (LIGHTNING, 500_000)):
         worker.pace(True, speed)
         wait_for(lambda steps=steps: worker.snapshot.steps > steps)

@@ -42,7 +42,7 @@ class Snapshot:
     state: State
     values: Floats
     last: LastStep | None
-    changed: Changes | None  # by that step, if it was made alone
+    changed: Changes | None  # by that step, unless it was one of a fast run
     steps: int
     episodes: int
     best_score: float
@@ -107,11 +107,12 @@ class Worker:
             self._do(job)
 
     def _do(self, job: Job) -> None:
+        is_stepping = self._run.steps == self.copy.steps  # any change is then this job's
         try:
             finish = partial(job.future.set_result, job.work(self._run))
         except Exception as error:
             finish = partial(job.future.set_exception, error)
-        self._guarded(partial(self._publish, job.wants_copy))
+        self._guarded(partial(self._publish, job.wants_copy, is_stepping))
         finish()
 
     def _guarded(self, work: Callable[[], None]) -> None:
@@ -160,7 +161,8 @@ class Worker:
             self._checker.work(run, (now - self._checked_at) * (CHECK_SHARE if busy else 0.2))
         self._checked_at = now
         self._measure_rate()
-        self._publish(now >= self._copy_due or (speed <= WATCHABLE and self._copies_quickly))
+        is_stepping = speed <= WATCHABLE and self._copies_quickly
+        self._publish(is_stepping or now >= self._copy_due, is_stepping)
 
     def _restart_clocks(self, run: Run) -> None:
         self._paid_until = self._checked_at = time.monotonic()
@@ -174,7 +176,7 @@ class Worker:
             samples.popleft()
         self.rate = (samples[-1][1] - samples[0][1]) / max(now - samples[0][0], 1e-3)
 
-    def _publish(self, with_copy: bool) -> None:
+    def _publish(self, with_copy: bool, is_stepping: bool) -> None:
         run, before = self._run, self.copy
         if run.steps != self.snapshot.steps:
             self._changed = None
@@ -182,7 +184,7 @@ class Worker:
             started = time.perf_counter()
             if not run.q.is_sound():
                 raise UserError("the values diverged: try a smaller α or γ")
-            if run.steps == before.steps + 1:
+            if is_stepping and run.steps > before.steps:
                 self._changed = changes_between(before.q, run.q)
             self.copy = run.duplicate()
             seconds = time.perf_counter() - started

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,7 +19,7 @@ from qarcade.training.warmup import warm_up
 from qarcade.training.worker import Worker
 from qarcade.ui.background import in_background
 
-AUTOSAVE_SECONDS = 60
+AUTOSAVE_SECONDS, GLANCE_SECONDS = 60, 1
 FRESH_EPSILON = 0.2  # for exploring again, where the settings have none
 MOST_IDLE_STEPS, MOST_IDLE_SECONDS = 100_000, 1.0
 
@@ -46,7 +47,7 @@ class Session:
     def replace(self, run: Run) -> None:
         """Switch to another run. The old one is autosaved, and `undo` brings it back."""
         worker = Worker(run, run.setup.preset.opening_speed)  # first, in case it fails
-        old = self.worker.close()
+        old = self._end()
         self.autosave_now()
         if old.steps or len(old.q.experience()[0]) > 0:
             self.previous = old
@@ -103,7 +104,7 @@ class Session:
 
     def close(self) -> None:
         self._wanted = None
-        self.worker.close()
+        self._end()
         self._saver.shutdown()
 
     def optimum(self) -> Solution | str:
@@ -112,7 +113,7 @@ class Session:
         rules = {
             key: value for key, value in setup.values.items() if hasattr(setup.world_kind, key)
         }
-        key = (setup.preset, setup.layout, setup.seed, rules)
+        key = (setup.preset, setup.layout, setup.seed, rules, setup.values["gamma"])
         if self._solving is None or self._solving[0] != key:
             self._wanted = key
             self._solving = key, in_background(partial(self._solve, setup, key))
@@ -129,9 +130,17 @@ class Session:
             os.nice(5)  # on two cores, drawing comes first
         return solver.solve(setup, lambda: self._wanted != key)
 
+    def _end(self) -> Run:
+        self._warming.cancel()
+        return self.worker.close()
+
     def _begin(self, worker: Worker) -> None:
         self.worker, run = worker, worker.copy
-        in_background(partial(warm_up, run.setup))  # until then, it runs as plain Python
+        # Until then it runs as plain Python. A run that is only glanced at is never compiled.
+        self._warming = threading.Timer(
+            GLANCE_SECONDS, in_background, [partial(warm_up, run.setup)]
+        )
+        self._warming.start()
         self._path = self.folder and autosave.new_path(self.folder, run.setup)
         self._edits, self._saved = 0, (run.steps, 0)
         self._autosave_due = time.monotonic() + AUTOSAVE_SECONDS

@@ -40,7 +40,7 @@ class Showcase(FrozenPlayer):
 
     def play(self, speed: float) -> None:
         if steps := self._metronome.due(speed):
-            self.advance(0 if self.world.over else steps, episodes=1)
+            self.advance_briefly(0 if self.world.over else steps, episodes=1)
             if self.world.over:
                 self._metronome.wait(self._ending_seconds)
 

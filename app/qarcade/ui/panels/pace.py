@@ -7,13 +7,14 @@ from pygame import FRect
 
 from qarcade.training.worker import LIGHTNING
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import cut_left, cut_right
+from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right
 from qarcade.ui.kit.theme import MUTED, SMALL
 from qarcade.ui.kit.words import brief
 
 SPEEDS = (*(digit * 10.0**power for power in range(7) for digit in (1, 2, 5)), LIGHTNING)
 SLOW_SECONDS, RISEN_SECONDS, TOP_SECONDS = 9, 20, 42
 TOP_FACTOR = 20
+COMPILING = "full speed is on its way"
 
 
 def automatic_speed(seconds: float, watch_speed: float, opening_speed: float) -> float:
@@ -31,6 +32,12 @@ def stop_of(speed: float, speeds: Sequence[float]) -> int:
 
 def nudged(speed: float, by: int, speeds: Sequence[float] = SPEEDS) -> float:
     return speeds[min(max(stop_of(speed, speeds) + by, 0), len(speeds) - 1)]
+
+
+def draw_rate(ui: Controls, area: FRect, rate: str, note: str) -> None:
+    if note:
+        ui.text(note, cut_bottom(area, 16, 0), 12, MUTED, align="midright")
+    ui.text(rate, area, bold=True, align="midright")
 
 
 def draw_pace(

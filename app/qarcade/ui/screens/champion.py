@@ -7,6 +7,7 @@ from pygame import Event
 
 from qarcade.storage.catalog import champions_of
 from qarcade.training.run import Run
+from qarcade.training.worker import WATCHABLE
 from qarcade.ui import files
 from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.kit.controls import Controls
@@ -16,7 +17,7 @@ from qarcade.ui.kit.words import brief, count
 from qarcade.ui.panels.board import Board
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, heading, speed_change
-from qarcade.ui.panels.pace import SPEEDS, draw_pace, nudged
+from qarcade.ui.panels.pace import COMPILING, SPEEDS, draw_pace, draw_rate, nudged
 from qarcade.ui.panels.views import view_of
 from qarcade.ui.renderers import LOOKS
 from qarcade.ui.renderers.look import Insight
@@ -56,7 +57,8 @@ class Champion(Screen):
             f"{label} (Space).",
             partial(setattr, self, "paused", not self.paused),
         )
-        ui.text(f"{count(self.speed)} steps/s", cut_right(bar, 140), bold=True, align="midright")
+        note = "" if show.is_at_full_speed or self.speed <= WATCHABLE else COMPILING
+        draw_rate(ui, cut_right(bar, 170), f"{count(self.speed)} steps/s", note)
         draw_pace(ui, bar, self.speed, partial(setattr, self, "speed"), PACES)
 
         side = cut_side(ui, body)
@@ -76,7 +78,7 @@ class Champion(Screen):
             best = f"{setup.game.score_name}: {brief(show.tally.best_score)}"
             words += f" Here it has won {wins:,} of {show.episodes:,}. Best {best}."
         ui.paragraph(words, cut_top(side, 84), SMALL + 1)
-        if self.speed <= 50 or self.paused:
+        if self.speed <= WATCHABLE or self.paused:
             view_of(setup).draw_thoughts(ui, side, Insight(setup, show.world, show.state, run.q))
         else:
             words = "Slow it down or pause it, to read what it sees and thinks."

@@ -13,6 +13,7 @@ from qarcade.core.record import Floats
 from qarcade.storage.maps import MAP_SUFFIXES
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
+from qarcade.training.worker import WATCHABLE
 from qarcade.ui import files
 from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.human import HumanGame
@@ -31,7 +32,14 @@ from qarcade.ui.panels.frame import (
     speed_change,
 )
 from qarcade.ui.panels.live_board import LiveBoard
-from qarcade.ui.panels.pace import TOP_SECONDS, automatic_speed, draw_pace, nudged
+from qarcade.ui.panels.pace import (
+    COMPILING,
+    TOP_SECONDS,
+    automatic_speed,
+    draw_pace,
+    draw_rate,
+    nudged,
+)
 from qarcade.ui.panels.play import PlayPanel
 from qarcade.ui.panels.results import ResultsPanel
 from qarcade.ui.panels.settings import SettingsPanel
@@ -277,19 +285,16 @@ class GameScreen(Screen):
         tip = "Play games 1, 10, 100… and the latest, side by side."
         look_back = self._look_back if worker.snapshot.episodes else None
         ui.button(cut_left(bar, 132, 24), "Then and now", tip, look_back)
-        self._draw_rate(ui, cut_right(bar, 190))
+        rate = "paused" if self.paused else f"{count(worker.rate)} steps/s"
+        draw_rate(ui, cut_right(bar, 170), rate, self._note_on_speed())
         draw_pace(ui, bar, worker.speed, self.set_speed)
 
-    def _draw_rate(self, ui: Controls, area: FRect) -> None:
-        session, note = self.session, ""
-        if session.autopilot and session.watched_seconds < TOP_SECONDS:
-            note = "speeding up by itself"
-        if not session.worker.snapshot.is_at_full_speed:
-            note = "full speed is on its way"
-        if note and not self.paused:
-            ui.text(note, cut_bottom(area, 16, 0), 12, MUTED, align="midright")
-        rate = "paused" if self.paused else f"{count(session.worker.rate)} steps/s"
-        ui.text(rate, area, bold=True, align="midright")
+    def _note_on_speed(self) -> str:
+        session = self.session
+        if not session.worker.snapshot.is_at_full_speed and session.worker.speed > WATCHABLE:
+            return COMPILING
+        is_rising = session.autopilot and session.watched_seconds < TOP_SECONDS
+        return "speeding up by itself" if is_rising and not self.paused else ""
 
     def _look_back(self) -> None:
         self.hidden()  # which brings the copy up to date
