@@ -90,8 +90,8 @@ class BareSnake(practice.Pupil):
 
 
 @compiled
-def reset(snake: BareSnake) -> None:
-    practice.start(snake)
+def start_afresh(snake: BareSnake) -> None:
+    practice.choose_board(snake)
     snake.ground[: (snake.height + 2) * STRIDE + 2 * MARGIN] = OUTSIDE
     for y in range(1, snake.height + 1):
         first = MARGIN + y * STRIDE + 1
@@ -99,7 +99,7 @@ def reset(snake: BareSnake) -> None:
 
 
 @compiled
-def step(snake: BareSnake, move: int) -> Result:
+def step_and_note(snake: BareSnake, move: int) -> Result:
     """The rules' step, with a note of the way that the body runs."""
     neck, old_tail = snake.head, rules.tail(snake)
     earned, terminated, truncated = rules.step(snake, move)
@@ -174,7 +174,7 @@ def in_words(facts: Mapping[str, str]) -> str:
 
 
 BARE_SENSES = Senses("bare", WideSpace(FACTS, TURNS, named_groups(FACTS, TABLES)), sense, in_words)
-BARE_RULES = Rules(BareSnake, reset, step)
+BARE_RULES = Rules(BareSnake, start_afresh, step_and_note)
 
 BARE = Preset(
     "bare",

@@ -26,7 +26,7 @@ class Pupil(Snake):
 
 
 @compiled
-def start(snake: Pupil) -> None:
+def choose_board(snake: Pupil) -> None:
     """Start a game on the board that suits the agent's age."""
     for stage in range(len(SIDES)):
         if snake.age < snake.practice_steps * LEFT_AT_PERCENT[stage] // 100:

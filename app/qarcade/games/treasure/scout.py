@@ -90,7 +90,7 @@ class Scout(Island):
 
 
 @compiled
-def reset(scout: Scout) -> None:
+def start_afresh(scout: Scout) -> None:
     rules.reset(scout)
     scout.seen[: (scout.height + 2) * STRIDE + 2 * MARGIN] = UNSEEN
     for row in range(scout.height + 2):
@@ -100,7 +100,7 @@ def reset(scout: Scout) -> None:
 
 
 @compiled
-def step(scout: Scout, move: int) -> Result:
+def step_and_note(scout: Scout, move: int) -> Result:
     result = rules.step(scout, move)
     look_around(scout)
     return result
@@ -202,5 +202,5 @@ SCOUT = Preset(
     agent="linear",
     test_episodes=10_000,
     actions=Actions(WAYS, to_move),
-    rules=Rules(Scout, reset, step),
+    rules=Rules(Scout, start_afresh, step_and_note),
 )
