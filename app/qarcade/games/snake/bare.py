@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from qarcade.core.compiling import compiled, natural
+from qarcade.core.compiling import compiled, compiled_with, natural
 from qarcade.core.record import Ints, array
 from qarcade.core.settings import reward
 from qarcade.core.space import Fact, WideSpace
@@ -68,7 +68,10 @@ MARGIN = 3 * STRIDE  # `ground` reaches this far past the walls, so a look needs
 OUTSIDE = 5  # in `ground`; the body's squares hold the move that left them, and empty ones 0
 OFFSETS = np.array(  # [heading, place]
     [
-        [ahead * OFFSET[heading] + right * OFFSET[AFTER_TURN[heading, 2]] for ahead, right in PLACES]
+        [
+            ahead * OFFSET[heading] + right * OFFSET[AFTER_TURN[heading, 2]]
+            for ahead, right in PLACES
+        ]
         for heading in range(5)
     ]
 )
@@ -129,11 +132,13 @@ def within(reach: int, distance: int) -> int:
     return min(max(distance, -reach), reach) + reach
 
 
-@compiled
+@compiled_with(_nrt=True)  # which numba asks of a function that returns an array
 def sense(snake: BareSnake) -> Ints:
     facts, heading, area = snake.facts, natural(snake.heading), snake.width * snake.height
     for i in range(PLACE_COUNT):
-        facts[i] = SIGHT_OF[heading, snake.ground[natural(MARGIN + snake.head + OFFSETS[heading, i])]]
+        facts[i] = SIGHT_OF[
+            heading, snake.ground[natural(MARGIN + snake.head + OFFSETS[heading, i])]
+        ]
 
     first_ahead, first_right = from_head(snake, STRIDE + 1)  # two opposite corners
     last_ahead, last_right = from_head(snake, snake.height * STRIDE + snake.width)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from qarcade.core.compiling import compiled, natural
+from qarcade.core.compiling import compiled, compiled_with, natural
 from qarcade.core.record import Ints, array
 from qarcade.core.space import Fact, WideSpace
 from qarcade.games.game import Actions, Budget, Preset, Result, Rules, Senses
@@ -152,7 +152,7 @@ def to_move(scout: Scout, action: int) -> int:
     return (facing(scout) + action) % 4
 
 
-@compiled
+@compiled_with(_nrt=True)  # which numba asks of a function that returns an array
 def sense(scout: Scout) -> Ints:
     facts, here, front = scout.facts, natural(scout.hunter), facing(scout)
     for i in range(PLACE_COUNT):
