@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from qarcade.agents import AGENTS
+from qarcade.agents.table import TABLE
 from qarcade.games import GAMES
 from qarcade.storage.qtable import write_table
 from qarcade.training.episode import Episode
@@ -14,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 PRESETS = [(game.name, preset.name) for game in GAMES.values() for preset in game.presets]
 TABULAR = [pair for pair in PRESETS if not pair[1].startswith("dqn")]
-RULES = ["q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"]
+RULES = [name for name, agent in AGENTS.items() if agent.representation is TABLE]
 
 
 def episode(game, preset=None, layout=None, seed=0, **settings):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from qarcade.agents.mind import Mind, Values, epsilon_greedy
 from qarcade.core.compiling import compiled
-from qarcade.core.record import Floats, Ints
+from qarcade.core.record import Floats, Ints, Record
 from qarcade.core.settings import Value
 from qarcade.core.space import Space
 
@@ -21,6 +21,15 @@ class Update(NamedTuple):
     error: float
     alpha: float
     new: float
+
+
+class Line(NamedTuple):
+    """One line of the sum that *Step* shows."""
+
+    name: str
+    result: float
+    working: str = ""  # with {} for each of the numbers
+    numbers: tuple[float, ...] = ()
 
 
 class QFunction(Values, Protocol):
@@ -89,3 +98,6 @@ class Agent:
     on_policy: bool = False  # A′ is chosen before `learn`, which finds it in `mind.decided`
     finish: Callable[[Any, Any], None] = nothing_to_finish  # (q, mind), after a game's last `learn`
     settings: Mapping[str, Value] = field(default_factory=dict)  # its defaults, on others' presets
+    memory: type[Record] | None = None  # what a tabular rule keeps a list of: moves, or a model
+    # (the last step, the settings), where *Step*'s usual sum is not this rule's
+    explain: Callable[[Any, Mapping[str, Value]], list[Line]] | None = None

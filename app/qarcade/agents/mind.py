@@ -53,6 +53,7 @@ class Mind(Seeded):
 
     epsilon_now: float
     explored: bool  # whether the latest choice was a random one
+    truncated: bool  # whether time ran out on the step that is being learned from
     decided: int  # an action that is already chosen: SARSA's next, or a person's
 
 
@@ -87,18 +88,24 @@ def epsilon_greedy(q: Values, s: int, mind: Mind) -> int:
 @compiled
 def best_action(q: Values, s: int, mind: Mind) -> int:
     """Ties break at random."""
-    best, tied = best_value(q, s), 0
-    choice = 0
-    for a in range(len(q.actions)):
-        if q.values[s, a] == best:
-            choice, tied = a, tied + 1
-    if tied > 1:
-        skip = below(mind, tied)
-        for a in range(len(q.actions)):
-            if q.values[s, a] == best:
-                choice = a if skip == 0 else choice
-                skip -= 1
-    return choice
+    first, last = first_and_last_best(q, s)
+    if first == last:
+        return first
+    while True:
+        a = first + below(mind, last - first + 1)
+        if q.values[s, a] == q.values[s, first]:
+            return a
+
+
+@compiled
+def first_and_last_best(q: Values, s: int) -> tuple[int, int]:
+    first, last, best = 0, 0, q.values[s, 0]
+    for a in range(1, len(q.actions)):
+        value = q.values[s, a]
+        first = a if value > best else first
+        last = a if value >= best else last
+        best = value if value > best else best
+    return first, last
 
 
 @compiled

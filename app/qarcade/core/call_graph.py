@@ -1,5 +1,6 @@
 """Follow a compiled function to all the functions and constants that it uses."""
 
+import dis
 import hashlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -51,20 +52,29 @@ def _uses(function: Callable[..., Any]) -> Iterator[Any]:
     yield from getattr(function, "also_uses", ())
     if hasattr(function, "teach_numba"):
         return
-    names = sorted(set(_names_in(function.__code__)))
+    names = sorted(set(names_in(function.__code__)))
     values = [cell.cell_contents for cell in function.__closure__ or ()]
-    values += [function.__globals__[name] for name in names if name in function.__globals__]
+    used = sorted(set(_globals_in(function.__code__)))
+    values += [function.__globals__[name] for name in used if name in function.__globals__]
     for value in values:
         yield value
         if isinstance(value, ModuleType) and value.__name__.startswith("qarcade."):
-            yield from (vars(value)[name] for name in names if name in vars(value))
+            members = (vars(value)[name] for name in names if name in vars(value))
+            yield from (member for member in members if member is not function)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from names_in(constant)
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_in(constant)
 
 
 def _describe(value: Any) -> str:

@@ -5,8 +5,14 @@ class UserError(ValueError):
     """A mistake that the user can mend. Its message is one line that names the cause."""
 
 
+class CodeError(UserError):
+    """A mistake in the user's own code, told in a few lines."""
+
+
 def describe(error: BaseException) -> str:
-    """Any failure, as one line for a person."""
+    """Any failure, for a person: one line, unless it quotes their code."""
+    if isinstance(error, CodeError):
+        return str(error)
     if isinstance(error, UserError):
         text = str(error)
     elif isinstance(error, OSError) and error.strerror:

@@ -16,6 +16,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value
 from qarcade.core.space import Space, State
 from qarcade.games.model import Model
+from qarcade.games.ticks import Starter
 from qarcade.games.table_layout import TableLayout
 
 WIN = 0  # every game lists its winning outcome first
@@ -37,6 +38,7 @@ class World(Seeded):
     over: bool
     last_move: int
     last_reward: float
+    practice: bool  # a game's `reset` sets it on a practice board, whose scores are kept apart
     seed: int  # the seed, the age and the moves fix the whole game
     epsilon: float  # the chance of a random move by whoever plays it
     age: int  # the steps that the agent had trained for when this game began
@@ -136,6 +138,16 @@ class Budget:
 
 
 @dataclass(frozen=True, eq=False)
+class Optimism:
+    """Keeps a preset's first values optimistic, whatever its settings and map."""
+
+    # (settings, map) → `initial_value` and any other default that follows from them
+    following: Callable[[Mapping[str, Value], str | None], Mapping[str, Value]]
+    # (settings, map) before and after a change → the most that a way which it opens could pay
+    prospect: Callable[[Mapping[str, Value], str | None, Mapping[str, Value], str | None], float]
+
+
+@dataclass(frozen=True, eq=False)
 class Preset(Generic[W_co]):
     name: str
     summary: str
@@ -154,6 +166,7 @@ class Preset(Generic[W_co]):
     # Where a rule needs other defaults, or another budget, to do well here: by the rule's name.
     rule_settings: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
     rule_budgets: Mapping[str, Budget] = field(default_factory=dict)
+    optimism: Optimism | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +201,8 @@ class Game(Generic[W]):
     model: Callable[[Any], Model] | None = None  # takes a newly reset world, and may use it up
     result_columns: Mapping[str, str] = field(default_factory=dict)  # its own name → common column
     table_layouts: Mapping[Senses, TableLayout] = field(default_factory=dict)  # where not the usual
+    starter: Starter | None = None  # facts to tick, and words for a starter file
+    action_sets: Mapping[str, Actions[W]] = field(default_factory=dict)  # for a file's ACTIONS
     view: Callable[[W], Any] | None = None  # the read-only `game` that users' code is given
     options: Mapping[str, Value] = field(default_factory=dict)  # that `find_game` made it with
     # For senses that depend on the settings, or on what the agent takes (`Representation.takes`).

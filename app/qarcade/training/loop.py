@@ -9,7 +9,7 @@ from qarcade.agents.mind import UNDECIDED, Mind, after_episode, after_step
 from qarcade.core.compiling import Kernel, compiled, natural
 from qarcade.core.record import Record
 from qarcade.games.game import Rules, World, start_clock, tick_clock
-from qarcade.training.history import PLAYING, History, Tally, record_game
+from qarcade.training.history import PLAYING, RANDOM, History, Tally, record_game
 
 
 class LastStep(Record):
@@ -66,6 +66,7 @@ def make_one_step(parts: Parts) -> Callable[[World, Any, Mind, Tally, int], Step
                 mind.decided = choose(q, recall(q, s_next), mind)
 
         # Update Q(S, A).
+        mind.truncated = truncated
         update = learn(q, mind, s, a, reward, s_next, terminated)
         return s_next, a, explored, reward, terminated, update
 
@@ -107,7 +108,7 @@ def make_loop(parts: Parts) -> Loop:
             while True:
                 keep(last, tally.state)
                 s, a, explored, reward, terminated, update = one_step(world, q, mind, tally, s)
-                tape[natural(world.steps - 1)] = world.last_move
+                tape[natural(world.steps - 1)] = world.last_move + RANDOM * explored
                 tally.steps += 1
                 after_step(mind)
                 world.epsilon = mind.epsilon_now

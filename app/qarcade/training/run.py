@@ -10,6 +10,7 @@ import numpy as np
 from qarcade.agents import find_agent
 from qarcade.agents.agent import QFunction
 from qarcade.agents.mind import UNDECIDED
+from qarcade.agents.optimism import hope_again
 from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed
 from qarcade.core.errors import UserError
@@ -65,7 +66,7 @@ class Run(Player):
         If `epsilon` is among the settings `given`, ε starts again from it, even if it is the same.
         """
         differences = self.setup.differences(setup)
-        if fixed := [item.name for item in differences if item.needs_fresh_agent]:
+        if fixed := self.setup.fixed_differences(setup):
             raise UserError(f"{fixed[0]} cannot change once an agent exists: start a new one")
         notes = [f"{item.name} {show(setup.values[item.name])}" for item in differences]
         if setup.layout != self.setup.layout and not notes:
@@ -81,6 +82,12 @@ class Run(Player):
             self.world = setup.new_world()
             self.history.labels["length"] = 0
             self.mind.decided = UNDECIDED
+        if notes and setup.preset.optimism and setup.follows("initial_value"):
+            old, new = self.setup.pinned(), setup.pinned()
+            prospect = setup.preset.optimism.prospect(
+                old.values, old.layout, new.values, new.layout
+            )
+            hope_again(self.q, prospect, float(setup.values["initial_value"]))
         self.setup = setup
         if notes:
             mark = Mark(self.steps, self.episodes, ", ".join(notes))
@@ -97,8 +104,7 @@ class Run(Player):
             raise UserError(f"{agent.name} cannot go on from what {old.agent.name} has learned")
         run = Run(replace(old.pinned().under(agent.name), seed=seed), self.q)
         if agent is not old.agent and isinstance(self.q, Table):
-            notes = np.zeros((*self.q.values.shape, len(agent.notes)), np.float32)
-            run.q = self.q._replace(notes=notes)
+            run.q = self.q.for_rule(agent)
         seeds_from = run.tally.first_seed
         run.tally, run.history, run.recent_from = self.tally, self.history, self.recent_from
         run.tally.first_seed, run.mind.epsilon_now = seeds_from, self.mind.epsilon_now
@@ -123,10 +129,7 @@ class Run(Player):
         return pupil.last
 
     def game_in_play(self) -> Tape | None:
-        if self.world.over or self.world.steps == 0:
-            return None
-        moves = self.history.moves[PLAYING, : self.world.steps].copy()
-        return Tape(int(self.world.seed), int(self.world.age), moves)
+        return self.history.tape_in_play(self.world)
 
     def resume_game(self, tape: Tape) -> None:
         """Rebuild the world by playing its moves again, so no square is ever taken on trust."""

@@ -105,7 +105,18 @@ class Setup:
 
     @property
     def defaults(self) -> dict[str, Value]:
-        return {name: item.default for name, item in self.declared.items()}
+        return {name: item.default for name, item in self.declared.items()} | self._following()
+
+    def follows(self, name: str) -> bool:
+        """Whether a setting is at a default that moves with the others."""
+        return name in self._following() and self.values[name] == self._following()[name]
+
+    def _following(self) -> dict[str, Value]:
+        if self.preset.optimism is None or not self.values:
+            return {}
+        own = self.preset.rule_settings.get(self.agent.name, {})
+        found = self.preset.optimism.following(self.values, self.layout)
+        return {name: found[name] for name in found if name in self.declared and name not in own}
 
     def changed(
         self, settings: Mapping[str, object] | None = None, layout: str | None = None
@@ -127,7 +138,9 @@ class Setup:
         for check in (self.game.check, self.preset.check):
             if check:
                 check(values)
-        return replace(self, values=values, layout=layout)
+        new = replace(self, values=values, layout=layout)
+        moved = {k: v for k, v in new._following().items() if k not in given and self.follows(k)}
+        return replace(new, values=values | moved)
 
     def under(self, agent: str) -> "Setup":
         """The same setup with another rule. Settings that were left alone take its defaults."""
@@ -170,11 +183,14 @@ class Setup:
             item.name in rules and not item.is_reward for item in self.differences(other)
         )
 
+    def fixed_differences(self, other: "Setup") -> list[str]:
+        """Those that cannot change once an agent exists."""
+        names = [item.name for item in self.differences(other) if item.needs_fresh_agent]
+        return [name for name in names if not (self.follows(name) and other.follows(name))]
+
     def needs_fresh_agent(self, other: "Setup") -> bool:
-        return any(
-            item.needs_fresh_agent or item.name in self.senses.tied_to
-            for item in self.differences(other)
-        )
+        tied = any(item.name in self.senses.tied_to for item in self.differences(other))
+        return tied or bool(self.fixed_differences(other))
 
     def new_world(self) -> World:
         """A world that is waiting for its first game."""
