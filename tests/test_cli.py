@@ -75,11 +75,8 @@ def test_a_loaded_table_can_go_on_under_another_rule(cli, tmp_path):
 
 
 def test_solve_compare_and_list_report_their_keys(cli):
-    assert cli("solve treasure --preset cliff") == {
-        "expected_return": -13,
-        "win_rate": 1,
-        "mean_steps": 13,
-    }
+    best = cli("solve treasure --preset cliff")
+    assert [best[key] for key in ("expected_return", "win_rate", "mean_steps")] == [-13, 1, 13]
     rows = cli("compare treasure --preset cliff --vary agent=sarsa,q-learning --seeds 5")["rows"]
     assert [row["value"] for row in rows] == ["sarsa", "q-learning"]
     assert rows[0]["mean_training_return"] > rows[1]["mean_training_return"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from qarcade.core.errors import UserError
-from qarcade.storage import atomic, autosave, saves
+from qarcade.storage import atomic, autosave, backups, saves
 from qarcade.storage.catalog import entries_in
 from tests.helpers import ROOT, learned, trained
 
@@ -46,7 +46,7 @@ def test_a_kill_at_a_random_moment_leaves_a_whole_save(tmp_path):
             child.kill()
             reported = int([first, *child.stdout][-1])
         assert assert_whole(path) >= reported
-        for backup in saves.backups_of(path).values():
+        for backup in backups.backups_of(path).values():
             assert_whole(backup)
 
 
@@ -100,9 +100,9 @@ def test_a_full_or_locked_disk_leaves_the_earlier_save(tmp_path, monkeypatch, co
 def test_many_short_saves_never_push_out_a_long_one(tmp_path):
     for steps in (900_000, *range(10, 130, 10)):
         saves.save(trained("snake", steps=steps), tmp_path / "snake.qtable")
-    kept = [assert_whole(path) for path in saves.backups_of(tmp_path / "snake.qtable").values()]
+    kept = [assert_whole(path) for path in backups.backups_of(tmp_path / "snake.qtable").values()]
     assert {900_000, 110} <= set(kept)
-    assert len(kept) == saves.brain_LATEST + saves.KEEP_LONGEST
+    assert len(kept) == backups.KEEP_LATEST + backups.KEEP_LONGEST
 
 
 def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
@@ -112,4 +112,4 @@ def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
         autosave.write(trained("snake", steps=steps), autosave.new_path(tmp_path, run.setup))
     kept = [entry.steps for entry in entries_in(named.parent)]
     assert {1, 900_000, 120} <= set(kept)
-    assert len(kept) == 1 + saves.brain_LATEST + saves.KEEP_LONGEST
+    assert len(kept) == 1 + backups.KEEP_LATEST + backups.KEEP_LONGEST

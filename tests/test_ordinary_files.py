@@ -113,10 +113,10 @@ def with_line(lines, number, text):
     [
         ([], "the file is empty"),
         (["Dear diary"], "line 1: this is not a Q-table"),
-        (BARE[:100], "line 100: .* 100 rows, but it needs 256"),
+        (BARE[:100], "line 100: .* 100 of the task's 256 states"),
         (BARE + BARE[:1], "line 257: .*too many"),
-        (["1,2,3,4"] * 256, "line 1: 4 columns"),
-        (["0,1,2,3,4", *BARE[1:]], "255 rows"),
+        (["1,2,3,4"] * 256, "line 1: .* 4 actions, and Snake has 5"),
+        (["0,1,2,3,4", *BARE[1:]], "255 of the task's 256"),
         (with_line(BARE, 256, "1,2"), "line 256: only 2 of 5 cells"),
         (with_line(BARE, 9, "1,2,3,4,5,6"), "line 9: 6 cells"),
         (with_line(BARE, 7, "1,,3,4,5"), "line 7: UP is empty"),

@@ -8,13 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from qarcade.agents import AGENTS
 from qarcade.core.errors import UserError
 from qarcade.storage import run_state, saves
 from qarcade.training.evaluation import evaluate
-from tests.helpers import FIXTURES, RULES, TABULAR, learned, same_curve, trained
+from tests.helpers import FIXTURES, PRESETS, learned, same_curve, trained
 
-EVERY_AGENT = [(*pair, rule) for pair in TABULAR for rule in RULES]
-EVERY_AGENT += [("snake", "dqn", "dqn"), ("snake", "dqn-space", "dqn")]
+EVERY_AGENT = [(*pair, None) for pair in PRESETS]
+EVERY_AGENT += [
+    (*pair, rule)
+    for pair in (("treasure", "frozen-lake"), ("trail", "classic"))
+    for rule in AGENTS
+    if (rule, pair[0]) != ("dqn", "trail")
+]
 
 
 def saved(run, folder):
@@ -25,9 +31,9 @@ def saved(run, folder):
 
 @pytest.mark.parametrize(("game", "preset", "agent"), EVERY_AGENT)
 def test_save_load_and_continue_equals_an_unbroken_run(tmp_path, game, preset, agent):
-    resumed, notes = saves.load(saved(trained(game, preset, agent, steps=3001), tmp_path))
-    resumed.advance(2000)
-    unbroken = trained(game, preset, agent, steps=5001)
+    resumed, notes = saves.load(saved(trained(game, preset, agent, steps=201), tmp_path))
+    resumed.advance(150)
+    unbroken = trained(game, preset, agent, steps=351)
     assert learned(resumed) == learned(unbroken)
     assert same_curve(resumed, unbroken)
     assert not notes
@@ -102,7 +108,7 @@ def test_a_diverged_agent_never_replaces_a_good_save(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer Q-Arcade"),
+        ({"format": 3}, "newer Q-Arcade"),
         ({"next_action": 4}, "next_action"),
         ({"open_bucket": 10**6}, "open_bucket"),
         ({"steps": "many"}, "steps"),

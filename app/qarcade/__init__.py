@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from qarcade.api import Learner, UserError, compare, load, solve, train
+    from qarcade.api import Learner, UserError, compare, load, mark, solve, train
 
-__all__ = ["Learner", "UserError", "compare", "load", "solve", "train"]
+__all__ = ["Learner", "UserError", "compare", "load", "mark", "solve", "train"]
 
 
 def __getattr__(name: str) -> Any:

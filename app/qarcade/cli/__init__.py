@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is instant."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,14 +17,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Nothing here multiplies large matrices, and starting BLAS's threads takes a while.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):  # a console that lacks α must not stop the program
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         qarcade.main(arguments, standalone_mode=False)
     except click.Abort:
         sys.exit(INTERRUPTED)
     except click.ClickException as error:
         fail(" ".join(error.format_message().split()))
-    except (UserError, OSError) as error:
+    except UserError as error:
+        fail(str(error))  # a mistake in a user's code keeps its lines
+    except OSError as error:
         fail(describe(error))
 
 

@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,11 @@ from typing import Any
 import click
 
 Command = Callable[..., None]
-FILE = click.Path(path_type=Path)
+
+
+def file(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111, as pathlib's raises on `~old.qtable`
+
 
 OPTIONS = {
     "game": click.argument("game"),
@@ -16,8 +21,8 @@ OPTIONS = {
     "set": click.option(
         "--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Change a setting."
     ),
-    "map": click.option("--map", "map_file", type=FILE, metavar="FILE", help="A treasure map."),
-    "code": click.option("--code", type=FILE, metavar="FILE", help="Your own Python functions."),
+    "map": click.option("--map", "map_file", type=file, metavar="FILE", help="A treasure map."),
+    "code": click.option("--code", type=file, metavar="FILE", help="Your own Python functions."),
     "env": click.option(
         "--env", metavar="KEY=VALUE", multiple=True, help="An option for gymnasium.make."
     ),
@@ -25,10 +30,10 @@ OPTIONS = {
         "--actions", metavar="A,B,C", help="The order of a loaded table's columns."
     ),
     "seed": click.option("--seed", type=int, metavar="N", help="Fixes all the luck. Default: 0."),
-    "load": click.option("-l", "--load", type=FILE, metavar="FILE", help="Start from this agent."),
+    "load": click.option("-l", "--load", type=file, metavar="FILE", help="Start from this agent."),
     "save": click.option("-s", "--save", metavar="PATH", help="Save to this file or folder."),
     "saves": click.option(
-        "--saves", "saves_folder", type=FILE, metavar="DIR", help="The folder for (auto)saves."
+        "--saves", "saves_folder", type=file, metavar="DIR", help="The folder for (auto)saves."
     ),
     "steps": click.option("--steps", metavar="N", help="Train for this many steps."),
     "episodes": click.option("--episodes", metavar="N", help="Play this many games."),
@@ -53,7 +58,7 @@ def qarcade(context: click.Context, /, **given: Any) -> None:
     """Learn reinforcement learning by watching it happen.
 
     With no command, open the window. GAME is trail, treasure or snake, or gym:ID for a Gymnasium
-    task that publishes its transition table.
+    task with discrete actions.
     """
     if context.invoked_subcommand is None:
         from qarcade.cli.window import open_window
@@ -85,7 +90,7 @@ def play(game: str, **given: Any) -> None:
 @qarcade.command()
 @options("game steps episodes")
 @click.option("--seconds", metavar="S", help="Train for this long.")
-@click.option("--results", type=FILE, metavar="DIR", help="Write a row for every game here.")
+@click.option("--results", type=file, metavar="DIR", help="Write a row for every game here.")
 @options(f"load actions save {WORLD} json")
 def train(**given: Any) -> None:
     """Train with no window, and save the agent."""
@@ -107,16 +112,16 @@ def evaluate(**given: Any) -> None:
 @options("game load")
 @click.option("-s", "--save", metavar="PATH", help="Save the best values as a table.")
 @click.option(
-    "--sweeps", type=click.IntRange(0), metavar="K", help="Stop after this many sweeps from 0."
+    "--sweeps",
+    type=click.IntRange(0, 10**6),
+    metavar="K",
+    help="Stop after this many sweeps from 0.",
 )
 @options(f"{WORLD} json")
 def solve(**given: Any) -> None:
     """Find the exact optimum, where there is one."""
     from qarcade.cli.solving import solve
 
-    for name in ("save", "sweeps"):
-        if name not in solve.__annotations__:
-            del given[name]
     solve(**given)
 
 
@@ -133,7 +138,14 @@ def solve(**given: Any) -> None:
     "--seeds", type=int, default=10, metavar="N", help="Runs for each value. Default: 10."
 )
 @options("steps episodes")
-@click.option("--out", type=FILE, metavar="DIR", help="Write CSV, PNG and SVG files here.")
+@click.option(
+    "--show",
+    "measure",
+    default="score",
+    metavar="MEASURE",
+    help="What to plot: score, return, steps or wins.",
+)
+@click.option("--out", type=file, metavar="DIR", help="Write CSV, PNG and SVG files here.")
 @click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="Cores to use. Default: all."
 )
@@ -142,9 +154,19 @@ def compare(**given: Any) -> None:
     """Vary one thing over many seeds."""
     from qarcade.cli.comparing import compare
 
-    if compare.__annotations__["vary"] is str:
-        given["vary"] = given["vary"][-1]
     compare(**given)
+
+
+@qarcade.command()
+@options("game")
+@click.argument("files", nargs=-1, required=True, type=file, metavar="FILE_OR_FOLDER...")
+@click.option("--out", type=file, metavar="FILE", help="Write the ranking here, as CSV.")
+@options("episodes actions preset set map code env seed saves json")
+def mark(**given: Any) -> None:
+    """Score and rank a class's tables, all on the same games."""
+    from qarcade.cli.marking import mark
+
+    mark(**given)
 
 
 @qarcade.command("list")

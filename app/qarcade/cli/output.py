@@ -2,25 +2,19 @@
 
 import json
 import math
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
+from qarcade.core.progress import progress_bar
 
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
-    """Gives a function that takes the share done."""
-    if not sys.stderr.isatty():
-        yield float
-        return
-    from tqdm import tqdm
+__all__ = ["aligned", "note", "progress_bar", "report"]
 
-    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed} so far, {remaining} left"
-    with tqdm(desc=title, total=1.0, bar_format=layout, leave=False) as bar:
-        yield lambda share: bar.update(share - bar.n)
+
+def note(text: str) -> None:
+    """On stderr, so that it is seen beside JSON too."""
+    click.echo(f"note: {text}", err=True)
 
 
 def report(as_json: bool, facts: Mapping[str, Any], lines: Sequence[str]) -> None:
@@ -37,4 +31,4 @@ def _without_nan(value: Any) -> Any:
         return {key: _without_nan(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and math.isnan(value) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

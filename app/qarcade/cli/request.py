@@ -1,17 +1,18 @@
 """Turn the options that commands share into a setup or a run."""
 
+import ast
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-import click
-
+from qarcade.cli.output import note
 from qarcade.core.errors import UserError
 from qarcade.core.paths import default_saves
-from qarcade.games import find_game
-from qarcade.storage import saves
-from qarcade.storage.maps import read_optional_map
+from qarcade.storage.choices import Choices
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
+
+SPELLINGS = {"true": "True", "false": "False", "none": "None", "null": "None"}
 
 
 @dataclass(frozen=True)
@@ -30,30 +31,42 @@ class Request:
 
     @property
     def folder(self) -> Path:
-        return (self.saves_folder or default_saves()).expanduser()
+        return self.saves_folder or default_saves()
 
     @property
     def settings(self) -> dict[str, str]:
         return dict(split_assignment(text, "--set") for text in self.assignments)
 
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices(
+            self.game,
+            self.preset,
+            self.agent,
+            self.settings,
+            self.map_file,
+            self.seed,
+            env=dict(map(_env_option, self.env)),
+            actions=self.actions.split(",") if self.actions else (),
+        )
+
     def run(self) -> Run:
         """A new run, or the loaded one with the options applied."""
-        if self.load is None:
-            if self.game is None:
-                raise UserError("those options need a game, as in: watch snake --preset space")
-            game = find_game(self.game)
-            layout = read_optional_map(self.map_file, game)
-            return Run(
-                Setup.choose(game, self.preset, self.agent, self.settings, layout, self.seed or 0)
-            )
-        run, notes = saves.load(self.load, self.game and find_game(self.game).name, self.preset)
-        run = run.relaunched(self.agent, self.seed)
-        run.change(
-            run.setup.changed(self.settings, read_optional_map(self.map_file, run.setup.game))
-        )
-        for note in notes:
-            click.echo(f"note: {note}", err=True)
+        run, notes = self.choices.load(self.load) if self.load else (Run(self.choices.setup()), [])
+        for text in notes:
+            note(text)
+        warn_of_map(run.setup)
         return run
+
+    def how_the_map_was_read(self, setup: Setup) -> str:
+        """Nothing if no map was given."""
+        maps = setup.game.maps
+        return maps.describe(setup.layout) if self.map_file and maps and setup.layout else ""
+
+
+def warn_of_map(setup: Setup) -> None:
+    if setup.game.maps and setup.layout and (warning := setup.game.maps.warn(setup.layout)):
+        note(warning)
 
 
 def split_assignment(text: str, option: str) -> tuple[str, str]:
@@ -61,3 +74,13 @@ def split_assignment(text: str, option: str) -> tuple[str, str]:
     if not equals:
         raise UserError(f"{option} takes KEY=VALUE, not {text!r}")
     return key.strip().lower().replace("-", "_"), value
+
+
+def _env_option(text: str) -> tuple[str, object]:
+    """The key keeps its case, and the value is a Python literal, or else a word."""
+    value = split_assignment(text, "--env")[1].strip()
+    key = text.partition("=")[0].strip()
+    try:
+        return key, ast.literal_eval(SPELLINGS.get(value.lower(), value))
+    except (ValueError, SyntaxError):
+        return key, value

@@ -5,7 +5,7 @@ import secrets
 import time
 from pathlib import Path
 
-from qarcade.storage import saves
+from qarcade.storage import backups, saves
 from qarcade.storage.reading import make_writable_folder, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -25,4 +25,4 @@ def write(run: Run, path: Path) -> None:
     saves.save(run, path, backup=False)
     siblings = re.compile(re.escape(re.sub(STAMP, "", path.stem)) + STAMP + re.escape(path.suffix))
     with naming(path.parent):
-        saves.prune(other for other in path.parent.iterdir() if siblings.fullmatch(other.name))
+        backups.prune(other for other in path.parent.iterdir() if siblings.fullmatch(other.name))

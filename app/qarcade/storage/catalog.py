@@ -1,16 +1,19 @@
 """What a folder holds, for the saves browser."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from qarcade.core.errors import UserError
 from qarcade.core.paths import ASSETS
-from qarcade.storage import network_save, run_state, table_save
-from qarcade.storage.reading import GZIP_SUFFIX
+from qarcade.storage import archive, run_state, side_file
+from qarcade.storage.reading import GZIP_SUFFIX, decoded, first_bytes
+from qarcade.storage.run_state import Facts
 
-TABLE_SUFFIX, NETWORK_SUFFIX = ".qtable", ".npz"
-AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", GZIP_SUFFIX, NETWORK_SUFFIX)
+TABLE_SUFFIX, NETWORK_SUFFIX = ".qtable", archive.SUFFIX
+AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", ".npy", ".txt", ".json", GZIP_SUFFIX, NETWORK_SUFFIX)
+NOT_IN_TABLES = {"episode", "last_episode", "ci_low", "mean_return", "win_rate", "format"}
 CHAMPIONS = ASSETS / "champions"
 
 
@@ -22,10 +25,17 @@ class Entry:
     preset: str = ""
     steps: int | None = None
     score: float | None = None
+    agent: str = ""
+    code: str = ""  # the name of the code file that it cannot play without
+    changes: tuple[str, ...] = ()  # what was changed while it trained, and when
 
 
-def is_network(path: Path) -> bool:
-    return path.suffix.lower() == NETWORK_SUFFIX
+def facts_of(path: Path) -> Facts | None:
+    """What a save says of itself, without its arrays. None for a table that comes alone."""
+    if archive.is_archive(path):
+        return archive.read(path, only="run")[0]
+    side = side_file.find(path)
+    return side_file.read_facts(side) if side else None
 
 
 def entry_of(path: Path) -> Entry | None:
@@ -40,26 +50,37 @@ def entry_of(path: Path) -> Entry | None:
 @lru_cache(maxsize=4096)
 def _entry(path: Path, modified: float, size: int) -> Entry:
     try:
-        side = table_save.find_side(path)
-        facts = (
-            table_save.read_facts(side)
-            if side
-            else network_save.read_facts(path)
-            if is_network(path)
-            else {}
+        facts = facts_of(path) or {}
+        game, preset, agent = (
+            run_state.entry(facts, key, str) for key in ("game", "preset", "agent")
         )
-        game, preset = run_state.entry(facts, "game", str), run_state.entry(facts, "preset", str)
         steps, score = run_state.whole(facts, "steps"), run_state.number(facts, "recent_score")
+        changes = tuple(map(str, run_state.entry(facts, "marks", list)))
     except (UserError, OSError):  # loading it will say what is wrong
         return Entry(path, modified)
-    return Entry(path, modified, game, preset, steps, score)
+    return Entry(path, modified, game, preset, steps, score, agent, changes=changes)
 
 
 def entries_in(folder: Path, suffixes: tuple[str, ...] = AGENT_SUFFIXES) -> list[Entry]:
     """The latest first."""
     paths = [path for path in folder.iterdir() if path.suffix.lower() in suffixes]
-    paths = [path for path in paths if not path.name.startswith("training_results_")]
-    return sorted(filter(None, map(entry_of, paths)), key=lambda entry: -entry.modified)
+    entries = [entry for path in paths if path.is_file() and (entry := entry_of(path))]
+    if TABLE_SUFFIX in suffixes:
+        entries = [entry for entry in entries if entry.game or _may_be_a_table(entry)]
+    return sorted(entries, key=lambda entry: -entry.modified)
+
+
+@lru_cache(maxsize=4096)
+def _may_be_a_table(entry: Entry) -> bool:
+    """False for what is plainly something else: results, a comparison, a side file or a map."""
+    if entry.path.suffix.lower() in (TABLE_SUFFIX, NETWORK_SUFFIX, ".npy"):
+        return True
+    try:
+        start = decoded(first_bytes(entry.path, 2000))
+    except (UserError, OSError):
+        return False
+    words = set(re.findall(r"\w+", start))
+    return not words & NOT_IN_TABLES and len(re.findall(r"\d+", start)) >= 8
 
 
 def entries_if_any(folder: Path) -> list[Entry]:
@@ -74,5 +95,5 @@ def champions_of(game: str) -> dict[str, Path]:
     return {
         path.name.partition(".")[0].removeprefix(f"{game}-"): path
         for path in sorted(CHAMPIONS.glob(f"{game}-*"))
-        if path.suffix in AGENT_SUFFIXES
+        if path.suffix != ".json"
     }

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 CHUNK, PIECE = 4000, 100
 
 
-def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
-    """Numbers and our own words. A float32 is written so that it reads back exactly."""
-    line = ",".join({"i": "%d", "f": "%.12g"}.get(column.dtype.kind, "%s") for column in columns)
+def csv_chunks(columns: Sequence[NDArray[Any]], exact: bool = False) -> Iterator[bytes]:
+    """Numbers, and words that are ready. A float32 reads back exactly, and a float64 if asked."""
+    line = ",".join(_pattern(column.dtype, exact) for column in columns)
     for start in range(0, len(columns[0]), CHUNK):
         parts = [column[start : start + CHUNK] for column in columns]
         parts = [shortest(part) if part.dtype == np.float32 else part for part in parts]
@@ -23,6 +23,12 @@ def csv_chunks(columns: Sequence[NDArray[Any]]) -> Iterator[bytes]:
         yield "".join(pieces).encode()
 
 
+def _pattern(dtype: np.dtype[Any], exact: bool) -> str:
+    if exact and dtype == np.float64:
+        return "%r"
+    return {"i": "%d", "f": "%.12g"}.get(dtype.kind, "%s")
+
+
 def shortest(values: NDArray[np.float32]) -> NDArray[np.float64]:
     """Round each value to the fewest digits that still name the same float32."""
     exact = values.astype(np.float64)
@@ -30,6 +36,17 @@ def shortest(values: NDArray[np.float32]) -> NDArray[np.float64]:
     result = exact
     for decimals in (8, 7, 6, 5):
         rounded = np.round(exact / unit, decimals) * unit
+        # A decimal that lies halfway between two float32s could be read back as either.
         with np.errstate(over="ignore"):
-            result = np.where(rounded.astype(np.float32) == values, rounded, result)
+            low, high = ((rounded * nudge).astype(np.float32) for nudge in (1 - 1e-14, 1 + 1e-14))
+        result = np.where((low == values) & (high == values), rounded, result)
     return result
+
+
+def as_text(words: str) -> str:
+    """A user's words as a cell that a spreadsheet shows, and never runs as a formula."""
+    if words.lstrip().startswith(("=", "+", "-", "@", "'")) or words.startswith(("\t", "\r")):
+        words = "'" + words
+    if any(mark in words for mark in ',;"\t\r\n'):
+        return '"' + words.replace('"', '""') + '"'
+    return words

@@ -11,14 +11,16 @@ from numpy.typing import DTypeLike, NDArray
 from qarcade.agents.mind import UNDECIDED
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
-from qarcade.training.history import BEST, BUCKETS, LAST_LOSS, Tape, recent_score
+from qarcade.games import find_game
+from qarcade.storage import migration
+from qarcade.storage.hints import NO_HINTS, Hints
+from qarcade.training.history import BUCKETS, KEPT_GAMES, Tape, recent_score
 from qarcade.training.run import MAX_MARKS, Check, Mark, Run
 from qarcade.training.setup import Setup
 
-FORMAT = 1
+FORMAT = 2
 MAX_COUNT = 2**60
 MAX_ARRAY_BYTES = 1_500_000_000
-KEPT_GAMES = {"best_game": BEST, "last_loss": LAST_LOSS}
 
 Facts = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
@@ -44,6 +46,8 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
         "open_bucket": int(run.tally.bucket),
         "marks": run.marks,
     }
+    if setup.game.options:
+        facts["env"] = dict(setup.game.options)
     arrays = {**columns_of("curve", curve), "checks": np.array(run.checks, float).reshape(-1, 5)}
     games = {
         name: (run.history.tape(at), run.history.labels[at].score)
@@ -51,17 +55,20 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     }
     for name, (tape, score) in {
         **games,
-        "game_in_play": (run.game_in_play(), run.world.score),
+        "game_in_play": (run.history.tape_in_play(run.world), run.world.score),
     }.items():
         if tape:
             facts[name] = {"seed": str(tape.seed), "age": tape.age, "score": float(score)}
+            facts[name] |= {"game": tape.game, "practice": tape.practice}
             arrays[name] = tape.moves
+            if tape.explored is not None:
+                arrays[f"{name}_explored"] = tape.explored
     if "game_in_play" in facts:
         facts["game_in_play"]["return"] = float(run.world.earned)
     return facts, arrays
 
 
-def setup_from(facts: Facts) -> Setup:
+def setup_from(facts: Facts, hints: Hints = NO_HINTS) -> Setup:
     version = whole(facts, "format", 1)
     if version > FORMAT:
         raise UserError(f"format {version} is from a newer Q-Arcade: update this one to open it")
@@ -69,8 +76,11 @@ def setup_from(facts: Facts) -> Setup:
     if rows is not None and not all(isinstance(row, str) for row in entry(facts, "map", list)):
         raise UserError("its 'map' is damaged")
     names = [entry(facts, key, str) for key in ("game", "preset", "agent")]
-    setup = Setup.choose(names[0], names[1], names[2], seed=whole(facts, "seed"))
-    return setup.changed(entry(facts, "settings", dict), "\n".join(rows) if rows else None)
+    options = entry(facts, "env", dict) if "env" in facts else {}
+    game = find_game(names[0], {**options, **hints.env})
+    setup = Setup.choose(game, names[1], names[2], seed=whole(facts, "seed"))
+    settings = migration.settings_for(setup, entry(facts, "settings", dict), version)
+    return setup.changed(settings, "\n".join(rows) if rows else None)
 
 
 def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
@@ -114,7 +124,14 @@ def _tape(run: Run, facts: Facts, arrays: Arrays, name: str) -> Tape | None:
         return None
     label = entry(facts, name, dict)
     moves = array(arrays, name, np.uint8, (None,), below=len(run.setup.game.moves))
-    return Tape(big_number(label, "seed", 2**62), whole(label, "age", 0, 2**62), moves)
+    tape = Tape(big_number(label, "seed", 2**62), whole(label, "age", 0, 2**62), moves)
+    if "game" not in label:  # format 1 kept no more than that
+        return tape
+    return tape._replace(
+        explored=array(arrays, f"{name}_explored", np.bool_, (len(moves),)),
+        game=whole(label, "game"),
+        practice=entry(label, "practice", bool),
+    )
 
 
 def entry(facts: Facts, key: str, kind: Any) -> Any:

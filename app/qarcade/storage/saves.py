@@ -1,22 +1,34 @@
-"""Saving and loading agents, with backups of what a save replaces."""
+"""Saving and loading agents of every kind."""
 
-import gzip
 import os
 import re
-from collections.abc import Iterable
-from functools import partial
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from qarcade.agents.network_brain import NETWORK
 from qarcade.core.errors import UserError
-from qarcade.storage import atomic, network_save, table_save
-from qarcade.storage.catalog import NETWORK_SUFFIX, TABLE_SUFFIX, entry_of, is_network
-from qarcade.storage.reading import GZIP_SUFFIX, make_writable_folder, naming
+from qarcade.storage import archive, atomic, backups, lone_table, network_save, run_state, side_file
+from qarcade.storage.atomic import Chunks
+from qarcade.storage.backups import back_up as back_up
+from qarcade.storage.bare_table import is_npy
+from qarcade.storage.formats import format_of
+from qarcade.storage.hints import NO_HINTS, Hints
+from qarcade.storage.reading import (
+    GZIP_SUFFIX,
+    MAX_FILE_BYTES,
+    expanded,
+    first_bytes,
+    followed,
+    make_writable_folder,
+    naming,
+)
+from qarcade.storage.run_state import Arrays, Facts
+from qarcade.storage.sheet import Sheet
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 
-KEEP_LATEST, KEEP_LONGEST = 3, 3  # of one save's backups, and of one preset's autosaves
+RESERVED_SUFFIXES = (".json", ".map", ".py", ".npy", archive.SUFFIX)  # never given to a CSV
 
 
 class Loaded(NamedTuple):
@@ -24,8 +36,12 @@ class Loaded(NamedTuple):
     notes: list[str]  # what the user should know about how it was read
 
 
+def suffixes_for(setup: Setup) -> tuple[str, ...]:
+    return format_of(setup).suffixes
+
+
 def suffix_for(setup: Setup) -> str:
-    return NETWORK_SUFFIX if setup.agent.representation is NETWORK else TABLE_SUFFIX
+    return suffixes_for(setup)[0]
 
 
 def stem_for(setup: Setup) -> str:
@@ -34,15 +50,15 @@ def stem_for(setup: Setup) -> str:
 
 def destination(given: str | os.PathLike[str], setup: Setup) -> Path:
     """The file that a user's file or folder name stands for, checked to be writable."""
-    path = Path(given).expanduser()
+    path = expanded(given)
     with naming(path):
+        followed(path)
         is_folder = not path.suffix or os.fspath(given).endswith(("/", os.sep))
         if path.is_dir() or (is_folder and not path.exists()):
             path /= stem_for(setup) + suffix_for(setup)
-        if is_network(path) != (setup.agent.representation is NETWORK) or path.suffix.lower() in (
-            ".json",
-            ".map",
-        ):
+        suffix = path.suffix.lower()
+        is_text = format_of(setup).write_csv and suffix not in RESERVED_SUFFIXES
+        if not is_text and suffix not in suffixes_for(setup):
             raise UserError(f"this agent is saved as a {suffix_for(setup)} file")
     make_writable_folder(path.parent)
     return path
@@ -53,55 +69,130 @@ def save(run: Run, path: Path, backup: bool = True) -> None:
     with naming(path):
         if not run.q.is_sound():
             raise UserError("not saved, because the values have diverged: try a smaller α or γ")
-        path = path.resolve()  # write through a link, not over it
-        main, side = (
-            ([network_save.write(run)], None) if is_network(path) else table_save.write(run)
-        )
+        path = followed(path)  # write through a link, not over it
+        main, side = _chunks_of(run, path)
+        main, side = _within_limit(main), side and _within_limit(side)
         if path.suffix.lower() == GZIP_SUFFIX:
-            main = [gzip.compress(b"".join(main), mtime=0)]
+            main = _gzipped(main)
         with atomic.locked(path):
-            atomic.replace(path, main, side, partial(back_up, path) if backup else bool)
-            if backup:
-                prune(backups_of(path).values())
+            (backups.replace if backup else atomic.replace)(path, main, side)
 
 
-def load(path: Path, game: str | None = None, preset: str | None = None) -> Loaded:
+def load(
+    path: Path, game: str | None = None, preset: str | None = None, hints: Hints = NO_HINTS
+) -> Loaded:
     """Read a whole run, or raise. If a game or a preset is given, the file must be of it."""
     with naming(path):
-        path = path.expanduser()
-        path = path.resolve() if path.is_symlink() else path
-        if path.suffix.lower() == ".json" and path.with_suffix("").is_file():
-            path = path.with_suffix("")  # the side file stands for its table
+        path = expanded(path)
+        path = followed(path) if path.is_symlink() else path
+        path = table_beside(path) or path
+        first_bytes(path)  # a missing file, or a folder, is refused here
     with atomic.locked(path):
-        run, notes = (
-            (network_save.read(path), [])
-            if is_network(path)
-            else table_save.read(path, game, preset)
-        )
+        run, notes = _read(path, game, preset, hints)
     found = run.setup
-    if game and game.lower() != found.game.name.lower():
-        raise UserError(f"{path}: this is an agent for {found.game.name}, not for {game}")
+    with naming(path):
+        _check_game(found.game.name, game)
     if preset and preset.lower() != found.preset.name:
         raise UserError(f"{path}: this is an agent of the preset {found.preset.name}, not {preset}")
     return Loaded(run, notes)
 
 
-def backups_of(path: Path) -> dict[int, Path]:
-    pattern = re.compile(rf"{re.escape(path.stem)}\.backup-(\d+){re.escape(path.suffix)}")
-    matches = {other: pattern.fullmatch(other.name) for other in path.parent.iterdir()}
-    return {int(match[1]): other for other, match in matches.items() if match}
+def table_beside(path: Path) -> Path | None:
+    """The table that this is the side file of, if it is one."""
+    if path.suffix.lower() != ".json":
+        return None
+    named = path.with_suffix("")
+    names = [named, Path(f"{named}{GZIP_SUFFIX}")]
+    if named.suffix:
+        names += [named.with_suffix(".csv"), named.with_suffix("")]
+    tables = (name for name in names if name.is_file())
+    return next((table for table in tables if side_file.find(table) == path), None)
 
 
-def back_up(path: Path) -> None:
-    if path.exists():
-        number, side = max(backups_of(path), default=0) + 1, atomic.side_path(path)
-        copy = path.with_name(f"{path.stem}.backup-{number}{path.suffix}")
-        atomic.replace(copy, [path.read_bytes()], [side.read_bytes()] if side.exists() else None)
+def _check_game(found: str, wanted: str | None) -> None:
+    if wanted and wanted.lower() != found.lower():
+        raise UserError(f"this is an agent for {found}, not for {wanted}")
 
 
-def prune(paths: Iterable[Path]) -> None:
-    """Keep the latest and the longest trained, and any whose length is not known."""
-    entries = sorted(filter(None, map(entry_of, paths)), key=lambda entry: entry.modified)
-    older = [entry for entry in entries[:-KEEP_LATEST] if entry.steps is not None]
-    for entry in sorted(older, key=lambda entry: entry.steps or 0)[:-KEEP_LONGEST]:
-        atomic.remove(entry.path)
+def _chunks_of(run: Run, path: Path) -> tuple[Chunks, Chunks | None]:
+    """The main file and then the side file, which must be drawn in that order."""
+    form = format_of(run.setup)
+    if not form.capture:
+        return [network_save.write(run)], None
+    facts, arrays = run_state.capture(run)
+    more_facts, more_arrays = form.capture(run)
+    facts, arrays = facts | more_facts, arrays | more_arrays
+    if form.write_csv is None:
+        return [archive.write(facts, arrays)], None
+    if form.write_npy and path.suffix.lower() == ".npy":
+        return form.write_npy(run), side_file.write(facts, arrays)
+    return _noting_last_line(form.write_csv(run), facts), side_file.write(facts, arrays)
+
+
+def _noting_last_line(chunks: Chunks, facts: Facts) -> Iterator[bytes]:
+    """With it, a file that is cut off in its last number can be told from one that was edited."""
+    for chunk in chunks:
+        facts["last_line"] = chunk.rstrip(b"\n").rpartition(b"\n")[2].decode()
+        yield chunk
+
+
+def _within_limit(chunks: Chunks) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        if (size := size + len(chunk)) > MAX_FILE_BYTES:
+            raise UserError(f"not saved, as it would pass the limit of {MAX_FILE_BYTES:,} bytes")
+        yield chunk
+
+
+def _gzipped(chunks: Chunks) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # the 16 asks for gzip's header
+    yield from map(packer.compress, chunks)
+    yield packer.flush()
+
+
+def _read(path: Path, game: str | None, preset: str | None, hints: Hints) -> tuple[Run, list[str]]:
+    if archive.is_archive(path):
+        with naming(path):
+            facts, arrays = archive.read(path)
+            if facts is None:
+                return lone_table.read(path, game, preset, hints)
+            if hasattr(network_save, "capture"):
+                return _restored(facts, arrays, game, hints, has_main_file=False), []
+        return network_save.read(path), []
+    side = side_file.find(path)
+    if side is None:
+        with naming(path):
+            return lone_table.read(path, game, preset, hints)
+    with naming(side):
+        facts, arrays = side_file.read(side)
+        run = _restored(facts, arrays, game, hints, has_main_file=True)
+    with naming(path):
+        edited = _read_values(run, path, facts)
+    note = f"{path.name} was edited after it was saved; the edited values are used"
+    return run, [note] if edited else []
+
+
+def _restored(
+    facts: Facts, arrays: Arrays, game: str | None, hints: Hints, has_main_file: bool
+) -> Run:
+    _check_game(run_state.entry(facts, "game", str), game)
+    run = Run(run_state.setup_from(facts, hints))
+    form = format_of(run.setup)
+    if has_main_file != bool(form.read_csv):
+        raise UserError(f"it describes an agent that is saved as a {form.suffixes[0]} file")
+    form.restore(run, facts, arrays)
+    run_state.restore(run, facts, arrays)
+    return run
+
+
+def _read_values(run: Run, path: Path, facts: Facts) -> bool:
+    form = format_of(run.setup)
+    if form.read_npy and is_npy(path):
+        return form.read_npy(run, path, facts)
+    assert form.read_csv
+    sheet = Sheet.of_file(path)
+    edited = form.read_csv(run, sheet, facts)
+    ending, saved_ending = sheet.unfinished_line, str(facts.get("last_line"))
+    if ending and ending != saved_ending and saved_ending.startswith(ending):
+        raise UserError(f"line {sheet.line_count}: the file is cut off in the middle of this line")
+    return edited

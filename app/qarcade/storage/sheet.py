@@ -1,10 +1,15 @@
 """Split a table's text into cells, however a spreadsheet or a script wrote it."""
 
+import codecs
 import csv
+import io
+import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +17,13 @@ from numpy.typing import NDArray
 
 from qarcade.agents.table import MAX_ROWS
 from qarcade.core.errors import UserError
+from qarcade.storage.reading import blocks_of
 
 CHUNK = 300  # rows: so few that they are freed before the garbage collector wakes
 MAX_LINE = 10_000
 HEAD = 100  # the rows that are searched for a header
 LARGEST = float(np.finfo(np.float32).max)
+NO_BRACKETS = str.maketrans("[]", "  ")
 
 
 class Row(NamedTuple):
@@ -25,13 +32,16 @@ class Row(NamedTuple):
 
 
 class Sheet:
-    def __init__(self, text: str) -> None:
-        if "\0" in text[:MAX_LINE]:
-            raise UserError("this is not a text file: save the table as CSV")
-        if text.count("\n") > 2 * MAX_ROWS + HEAD:
-            raise UserError(f"the table has more than the limit of {MAX_ROWS:,} rows")
-        self.text = text
-        sample = [line for line in text[: HEAD * 200].splitlines() if any(map(str.isdigit, line))]
+    """It reads the text anew on each pass, a piece at a time, so a large file is never held."""
+
+    def __init__(self, pieces: Callable[[], Iterable[str]]) -> None:
+        self._pieces = pieces
+        start = next(iter(pieces()), "")[: HEAD * 200]
+        if "\0" in start:
+            raise UserError("this is not a text file: save the table as CSV or .npy")
+        self._is_printed = start.lstrip().startswith("[[")  # as `print` shows an array
+        self.line_count, self.unfinished_line = self._measure()
+        sample = [line for line in start.split("\n") if any(map(str.isdigit, line))]
         votes = Counter(
             next((mark for mark in "\t;|," if mark in line.strip()), " ") for line in sample
         )
@@ -40,6 +50,10 @@ class Sheet:
         if not self.head:
             raise UserError("the file is empty")
         self._decimal_marks: set[str] = set()
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Sheet":
+        return cls(partial(_text_of, path))
 
     def rows(self, after_line: int = 0) -> Iterator[tuple[int, list[str]]]:
         """The rows that hold anything, without empty cells at their ends."""
@@ -95,15 +109,44 @@ class Sheet:
             )
         return values
 
+    def _measure(self) -> tuple[int, str]:
+        """The number of lines, and what follows the last line ending. Too much is refused here."""
+        count, rest = 0, ""
+        for piece in self._pieces():
+            count, rest = count + piece.count("\n"), (rest + piece).rpartition("\n")[2]
+            _check_lengths([rest])
+            if count > 2 * MAX_ROWS + HEAD:
+                raise UserError(f"the table has more than the limit of {MAX_ROWS:,} rows")
+        return count + bool(rest), rest
+
     def _lines(self) -> Iterator[str]:
-        start = 0
-        while start < len(self.text):  # a piece at a time, so that other threads can run between
-            end = self.text.find("\n", start + 100_000) + 1 or len(self.text)
-            lines = self.text[start:end].splitlines()
-            if max(map(len, lines)) > MAX_LINE:
-                raise UserError(f"a line is longer than the limit of {MAX_LINE:,} characters")
-            yield from map(str.strip, lines) if self.separator == " " else lines
-            start = end
+        rest = ""
+        for piece in self._pieces():
+            *lines, rest = (rest + piece).split("\n")
+            _check_lengths(lines)
+            yield from self._tidied(lines)
+        yield from self._tidied([rest])
+
+    def _tidied(self, lines: Iterable[str]) -> Iterable[str]:
+        if self._is_printed:
+            lines = [line.translate(NO_BRACKETS) for line in lines]
+        return map(str.strip, lines) if self.separator == " " else lines
+
+
+def _text_of(path: Path) -> Iterator[str]:
+    decoder = None
+    for block in blocks_of(path):
+        if decoder is None:
+            letters = codecs.getincrementaldecoder(json.detect_encoding(block))("replace")
+            decoder = io.IncrementalNewlineDecoder(letters, translate=True)
+        yield decoder.decode(block)
+    if decoder:
+        yield decoder.decode(b"", final=True)
+
+
+def _check_lengths(lines: list[str]) -> None:
+    if max(map(len, lines), default=0) > MAX_LINE:
+        raise UserError(f"a line is longer than the limit of {MAX_LINE:,} characters")
 
 
 def as_number(cell: str) -> float:

@@ -1,174 +1,215 @@
-"""A tabular agent on disk: the CSV, which is the truth for values, and the rest as JSON."""
+"""A tabular agent on disk. Its CSV or .npy holds the values, and a side file the rest."""
 
-import base64
-import binascii
-import hashlib
-import json
+import io
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from qarcade.agents.table import BLANK, TABLE, Table
+from qarcade.agents.table import BLANK, Table
 from qarcade.core.errors import UserError
-from qarcade.games import GAMES, find_game
-from qarcade.games.game import Game, Preset
-from qarcade.storage import atomic, run_state
-from qarcade.storage.qtable import Contents, listed_states, read_table, recognise, write_table
-from qarcade.storage.reading import naming, read_text
+from qarcade.games import GAMES
+from qarcade.storage import bare_table, qtable, rule_memory, run_state, side_file
+from qarcade.storage.bare_table import BareTable
+from qarcade.storage.csv_text import csv_chunks
+from qarcade.storage.numbering import Numbering, layout_of, numbering_of
+from qarcade.storage.placing import check_whole, place
+from qarcade.storage.qtable import Contents
 from qarcade.storage.run_state import Arrays, Facts
 from qarcade.storage.sheet import Sheet
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup, agents_for
-
-TAIL = 200  # the CSV's last bytes are noted, to tell a cut from an edit
+from qarcade.training.setup import Setup
 
 
-def write(run: Run) -> tuple[Iterator[bytes], Iterator[bytes]]:
-    """The CSV and then the side file, which must be drawn in that order."""
-    table, tail = cast(Table, run.q), bytearray()
-
-    def main() -> Iterator[bytes]:
-        for chunk in write_table(table, run.setup.senses):
-            tail[:] = chunk[-TAIL:]
-            yield chunk
-
-    def side() -> Iterator[bytes]:
-        facts, arrays = run_state.capture(run)
-        rows = table.filled
-        arrays |= {
-            "states": table.states[rows],
-            "visits": table.visits[rows],
-            "notes": table.notes[rows],
-        }
-        facts |= {"values_digest": _digest(table), "last_line": tail.decode().splitlines()[-1]}
-        yield json.dumps(facts, indent=1).removesuffix("\n}").encode() + b',\n "arrays": "'
-        yield base64.b64encode(run_state.pack(arrays))
-        yield b'"\n}\n'
-
-    return main(), side()
+class Listing(NamedTuple):
+    states: NDArray[np.int64]
+    values: NDArray[np.float32]
+    visits: NDArray[np.int64]
 
 
-def find_side(path: Path) -> Path | None:
-    """A spreadsheet's *Save as* turns x.qtable into x.csv, and leaves the side file as it was."""
-    names = [path, path.with_suffix(".qtable")] if path.suffix.lower() == ".csv" else [path]
-    return next((side for name in names if (side := atomic.current_side(name)).is_file()), None)
+def capture(run: Run) -> tuple[Facts, Arrays]:
+    table, layout = cast(Table, run.q), layout_of(run.setup)
+    rows = table.filled
+    arrays = {
+        "states": table.states[rows],
+        "visits": table.visits[rows],
+        **rule_memory.capture(table),
+    }
+    # These show up rows that were sorted, and keep the squares that a smaller map has lost.
+    if layout.headerless or layout.grid:
+        arrays["values"] = table.values[rows]
+    return {"values_digest": side_file.digest(table.values[rows])}, arrays
 
 
-def read_facts(side: Path) -> Facts:
-    try:
-        facts: Facts = json.loads(read_text(side))
-    except json.JSONDecodeError as error:
-        raise UserError(
-            f"line {error.lineno}: damaged or cut off ({error.msg}); "
-            "move this file away to load the table alone"
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise UserError(f"this is not a side file of Q-Arcade ({error})") from error
-    return facts
-
-
-def read(path: Path, game: str | None, preset: str | None) -> tuple[Run, list[str]]:
-    """`game` and `preset` help only to place a table that has no side file."""
-    with naming(path):
-        sheet = Sheet(read_text(path))
-    if (side := find_side(path)) is None:
-        with naming(path):
-            return _read_alone(sheet, game, preset)
-    with naming(side):
-        facts = read_facts(side)
-        run = Run(run_state.setup_from(facts))
-        if not isinstance(run.q, Table):
-            raise UserError("it describes a network, not a table")
-        try:
-            packed = base64.b64decode(run_state.entry(facts, "arrays", str))
-        except (binascii.Error, ValueError) as error:
-            raise UserError("its 'arrays' are missing or damaged") from error
-        arrays = run_state.unpack(packed)
-        run_state.restore(run, facts, arrays)
-        saved = _saved_rows(run.setup, run.q, arrays)
-    with naming(path):
-        found = recognise(sheet, [run.setup.senses, *(each.senses for _, each in _presets(None))])
-        if found is not None and found is not run.setup.senses and not found.headerless:
-            raise UserError(f"its columns are not those of the preset that {side.name} names")
-        contents = read_table(sheet, run.setup.senses)
-        _check_not_cut(sheet, contents, saved, run.setup, str(facts.get("last_line")))
-        run.q = _merged(saved, contents, run.setup, check_ceilings=True)
-    edited = _digest(run.q) != facts.get("values_digest")
-    return run, [f"{path.name} was edited after it was saved; the edited values are used"] * edited
-
-
-def _presets(first: str | None) -> list[tuple[Game, Preset]]:
-    games = [*([find_game(first)] if first else []), *GAMES.values()]
-    return [(g, p) for g in games for p in g.presets if agents_for(p)[0].representation is TABLE]
-
-
-def _read_alone(sheet: Sheet, game: str | None, preset: str | None) -> tuple[Run, list[str]]:
-    known = sorted(_presets(game), key=lambda pair: pair[1].name != (preset or "").lower())
-    senses = recognise(sheet, [each.senses for _, each in known])
-    owner, chosen = next(pair for pair in known if pair[1].senses is senses)
-    run = Run(Setup.choose(owner, chosen.name, settings={"epsilon": 0}))
-    contents = read_table(sheet, chosen.senses)
-    if not len(contents.states):
-        raise UserError(f"line {sheet.head[-1].line}: no rows follow the header; is it cut off?")
-    run.q = _merged(cast(Table, run.q), contents, run.setup, check_ceilings=False)
-    note = f"no side file, so it is read as {owner.name} {chosen.name} with ε = 0"
-    lacks_map = owner.maps and not chosen.layout and owner.maps.is_fixed(run.world)
-    return run, [note + (", on a random map unless you give it its own" if lacks_map else "")]
-
-
-def _saved_rows(setup: Setup, blank: Table, arrays: Arrays) -> Table:
-    """The table's rows in their saved order, with their visits and notes but no values yet."""
+def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
+    """Make the table's rows in their saved order, with their visits and the rule's memory."""
+    setup = run.setup
     states = run_state.array(arrays, "states", np.int64, (None,), setup.senses.space.state_count)
-    table = blank.with_states(states)
+    table = cast(Table, run.q).with_states(states)
     if table.used[0] != len(states) + 1:
         raise UserError("its array 'states' repeats a state")
-    shape, rows = (len(states), *table.notes.shape[1:]), table.filled
-    table.visits[rows] = run_state.array(arrays, "visits", np.int64, shape[:2], run_state.MAX_COUNT)
-    table.notes[rows] = notes = run_state.array(arrays, "notes", np.float32, shape)
-    for at, name in enumerate(setup.agent.notes):
-        if name.endswith("_row"):
-            run_state.array({name: notes[..., at]}, name, np.float32, shape[:2], len(states) + 1)
-    return table
+    shape, rows = (len(states), table.values.shape[1]), table.filled
+    table.visits[rows] = run_state.array(arrays, "visits", np.int64, shape, run_state.MAX_COUNT)
+    if "values" in arrays:
+        table.values[rows] = run_state.array(arrays, "values", table.values.dtype, shape)
+    run.q = rule_memory.restore(table, setup.agent, arrays)
 
 
-def _check_not_cut(sheet: Sheet, found: Contents, saved: Table, setup: Setup, last: str) -> None:
-    count, line = len(found.states), found.lines[-1] if len(found.lines) else 1
-    if count < saved.used[0] - 1:
-        listed = listed_states(saved, setup.senses)
-        if np.array_equal(listed[:count], found.states):
-            raise UserError(
-                f"line {line}: the file is cut off after {count:,} of {len(listed):,} rows; "
-                "if you removed them yourself, move its side file away"
-            )
-    ending = sheet.text[-TAIL:].rpartition("\n")[2]
-    if ending and ending != last and last.startswith(ending):
-        raise UserError(f"line {line}: the file is cut off in the middle of this line")
+def write_csv(run: Run) -> Iterator[bytes]:
+    if layout_of(run.setup).headerless:
+        return csv_chunks(list(full_array(run).T), exact=True)
+    return qtable.write_named(cast(Table, run.q), run.setup.senses.space)
 
 
-def _merged(saved: Table, contents: Contents, setup: Setup, check_ceilings: bool) -> Table:
-    senses = setup.senses
-    is_new = saved.rows_of(contents.states) == BLANK
-    if senses.headerless:  # it lists every state, met or not
-        is_new &= (contents.values != saved.values[BLANK]).any(axis=1)
-    if check_ceilings and senses.ceilings:
-        digits, ceilings = (
-            senses.space.unpack(contents.states[is_new]),
-            senses.ceilings(setup.values),
-        )
-        for fact, column in zip(senses.space.facts, digits.T, strict=True):
-            if (
-                fact.name in ceilings
-                and (over := column + fact.low > int(ceilings[fact.name])).any()
-            ):
-                line, most = contents.lines[is_new][over][0], ceilings[fact.name]
-                raise UserError(f"line {line}: impossible state, as {fact.name} is at most {most}")
-    table = saved.with_more_states(contents.states[is_new]) if is_new.any() else saved
+def write_npy(run: Run) -> Iterator[bytes]:
+    """The full array or, where states are too many for that, a record for each row of the CSV."""
+    file = io.BytesIO()
+    np.save(file, full_array(run) if numbering_of(run.setup) else _records(run), allow_pickle=False)
+    yield file.getvalue()
+
+
+def full_array(run: Run) -> NDArray[np.float32]:
+    """Every state's values, visited or not, in the task's own order."""
+    table, numbering = cast(Table, run.q), numbering_of(run.setup)
+    if numbering is None:
+        raise UserError(f"{run.setup.title} has too many possible states to list them all")
+    return np.take(table.values, table.rows_of(numbering.states), axis=0)
+
+
+def listing(run: Run) -> Listing:
+    """In the file's order, but with every state if the rows' numbers could be taken for states."""
+    table, space, numbering = cast(Table, run.q), run.setup.senses.space, numbering_of(run.setup)
+    if numbering and (len(space.facts) == 1 or layout_of(run.setup).headerless):
+        states, rows = numbering.states, table.rows_of(numbering.states)
+    else:
+        rows = qtable.listed_rows(table, space)
+        states = table.states[rows]
+    return Listing(states, table.values[rows], table.visits[rows])
+
+
+def read_csv(run: Run, sheet: Sheet, facts: Facts) -> bool:
+    table, setup = cast(Table, run.q), run.setup
+    space, numbering = setup.senses.space, numbering_of(setup)
+    if not qtable.find_header(sheet, space):
+        _check_no_other_senses(sheet, setup)
+    if numbering and layout_of(setup).headerless:
+        bare = bare_table.from_sheet(sheet, space.actions, 1, numbering.states.size)
+        contents = _placed(bare, setup, numbering)
+        check_whole(bare, setup, numbering)
+        return _take(run, contents, facts, lists_all=True)
+    if numbering and len(space.facts) == 1 and not qtable.find_header(sheet, space):
+        bare = bare_table.from_sheet(sheet, space.actions, 1, numbering.states.size)
+        contents = _placed(bare, setup, numbering)  # its actions may have had only numbers
+    else:
+        contents = qtable.read_named(sheet, space)
+    listed = table.states[qtable.listed_rows(table, space)]
+    side_file.check_rows(listed, contents.states, sheet.line_count)
+    table.values[table.filled] = table.values[BLANK]  # a row that was removed is untried again
+    return _take(run, contents, facts, lists_all=False)
+
+
+def read_npy(run: Run, path: Path, facts: Facts) -> bool:
+    array, numbering = bare_table.load_npy(path), numbering_of(run.setup)
+    if array.dtype.names or numbering is None:
+        return read_csv(run, sheet_of_records(array), facts)
+    contents = _placed(bare_table.from_array(array), run.setup, numbering)
+    return _take(run, contents, facts, lists_all=True)
+
+
+def sheet_of_records(records: NDArray[Any]) -> Sheet:
+    names = records.dtype.names
+    if not names or records.ndim != 1 or any(records[name].ndim != 1 for name in names):
+        raise UserError("it must have a record for each state, with named facts and actions")
+    chunks = [
+        ",".join(names).encode() + b"\n",
+        *csv_chunks([records[name] for name in names], True),
+    ]
+    return Sheet(lambda: map(bytes.decode, chunks))
+
+
+def fill(run: Run, contents: Contents, lists_all: bool) -> None:
+    """Put the values in the run's table. If every state is listed, untried ones get no row."""
+    table = cast(Table, run.q)
+    is_new = _new_rows(table, contents, lists_all)
+    if is_new.any():
+        run.q = table = table.with_more_states(contents.states[is_new])
     rows = table.rows_of(contents.states)
     table.values[rows[rows != BLANK]] = contents.values[rows != BLANK]
-    return table
 
 
-def _digest(table: Table) -> str:
-    return hashlib.sha256((table.values[table.filled] + 0).tobytes()).hexdigest()[:16]
+def _records(run: Run) -> NDArray[Any]:
+    table, space = cast(Table, run.q), run.setup.senses.space
+    rows = qtable.listed_rows(table, space)
+    columns = [*qtable.fact_columns(space, table.states[rows]), *table.values[rows].T]
+    names = [*(fact.name for fact in space.facts), *space.actions]
+    return np.rec.fromarrays(columns, [*zip(names, (each.dtype for each in columns), strict=True)])
+
+
+def _check_no_other_senses(sheet: Sheet, setup: Setup) -> None:
+    spaces = [preset.senses.space for game in GAMES.values() for preset in game.presets]
+    if any(qtable.find_header(sheet, space) for space in spaces):
+        raise UserError(f"its columns are not those of {setup.title}, which its side file names")
+
+
+def _placed(bare: BareTable, setup: Setup, numbering: Numbering) -> Contents:
+    return place(bare, setup, numbering, order=setup.senses.space.actions)[0]
+
+
+def _take(run: Run, contents: Contents, facts: Facts, lists_all: bool) -> bool:
+    """Fill a restored table, and return whether its values differ from those that were saved."""
+    table = cast(Table, run.q)
+    is_new = _new_rows(table, contents, lists_all)
+    _check_possible(run.setup, contents.states[is_new], contents.lines[is_new])
+    if layout_of(run.setup).headerless:
+        _check_not_sorted(table, contents, has_saved_values=facts["format"] > 1)
+    fill(run, contents, lists_all)
+    table = cast(Table, run.q)
+    return side_file.digest(table.values[table.filled]) != facts.get("values_digest")
+
+
+def _new_rows(table: Table, contents: Contents, lists_all: bool) -> NDArray[np.bool_]:
+    is_new: NDArray[np.bool_] = table.rows_of(contents.states) == BLANK
+    if lists_all:
+        is_new &= _differ_from_blank(table, contents).any(axis=1)
+    return is_new
+
+
+def _differ_from_blank(table: Table, contents: Contents) -> NDArray[np.bool_]:
+    return np.asarray(contents.values.astype(table.values.dtype) != table.values[BLANK])
+
+
+def _check_possible(setup: Setup, states: NDArray[np.int64], lines: NDArray[np.int64]) -> None:
+    space = setup.senses.space
+    ceilings = setup.senses.ceilings(setup.values) if setup.senses.ceilings else {}
+    for fact, column in zip(space.facts, space.unpack(states).T, strict=True):
+        if fact.name in ceilings and (over := column + fact.low > int(ceilings[fact.name])).any():
+            most = ceilings[fact.name]
+            raise UserError(
+                f"line {lines[over][0]}: impossible state, as {fact.name} is at most {most}"
+            )
+
+
+def _check_not_sorted(saved: Table, contents: Contents, has_saved_values: bool) -> None:
+    """A line's place says which state it is. An edit makes new lines; sorting moves old ones."""
+    rows, blank = saved.rows_of(contents.states), saved.values[BLANK]
+    # Which of a line's actions were ever changed survives a spreadsheet's rounding.
+    changed = saved.values[rows] != blank if has_saved_values else saved.visits[rows] > 0
+    pairs: list[tuple[NDArray[Any], NDArray[Any]]] = [
+        (changed, _differ_from_blank(saved, contents))
+    ]
+    if has_saved_values:
+        with np.errstate(over="ignore"):
+            pairs.append(
+                (saved.values[rows].astype(np.float16), contents.values.astype(np.float16))
+            )
+    for before, after in pairs:
+        differs = (before != after).any(axis=1)
+        old, new = (Counter(map(tuple, each[differs].tolist())) for each in (before, after))
+        if (old & new).total() > max(2, 0.8 * differs.sum()):
+            raise UserError(
+                f"line {contents.lines[differs][0]}: its rows were sorted or moved, but a row's "
+                f"place says which state it is; undo that or, {side_file.ADVICE}"
+            )

@@ -1,0 +1,29 @@
+"""What a user has said about a file, beyond what the file says itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from qarcade.core.record import settings_of
+from qarcade.training.setup import Setup
+
+
+@dataclass(frozen=True)
+class Hints:
+    env: Mapping[str, Any] = field(default_factory=dict)  # in place of the saved options
+    # A table that comes alone is read for the world that the rest describe.
+    preset: str | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)
+    layout: str | None = None
+    seed: int = 0  # picks the map, where it is a random one
+    actions: tuple[str, ...] = ()  # the order of its columns, if it does not name them
+
+    @classmethod
+    def like(cls, setup: Setup) -> "Hints":
+        """For a table that is meant for the world of this setup."""
+        of_world = settings_of(setup.world_kind)
+        settings = {name: value for name, value in setup.values.items() if name in of_world}
+        return cls(setup.game.options, setup.preset.name, settings, setup.layout, setup.seed)
+
+
+NO_HINTS = Hints()
