@@ -28,17 +28,19 @@ class Pupil(Snake):
 @compiled
 def choose_board(snake: Pupil) -> None:
     """Start a game on the board that suits the agent's age."""
+    width, height = snake.cols, snake.rows
     for stage in range(len(SIDES)):
         if snake.age < snake.practice_steps * LEFT_AT_PERCENT[stage] // 100:
-            rules.start(snake, int(SIDES[stage]), int(SIDES[stage]))
-            return
-    rules.start(snake, snake.cols, snake.rows)
+            width = height = int(SIDES[stage])
+            break
+    snake.practice = (width, height) != (snake.cols, snake.rows)
+    rules.start(snake, width, height)
 
 
 def notice(snake: Pupil) -> str:
-    if snake.age >= snake.practice_steps:
+    if not snake.practice:
         return ""
     return (
-        f"Practice board, {snake.width} × {snake.height}. "
-        f"The real {snake.cols} × {snake.rows} comes after {snake.practice_steps:,} steps."
+        f"Practice board, {snake.width} × {snake.height}. The real one is "
+        f"{snake.cols} × {snake.rows}. Practice ends after {snake.practice_steps:,} steps."
     )
