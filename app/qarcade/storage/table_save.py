@@ -36,7 +36,7 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     arrays = {
         "states": table.states[rows],
         "visits": table.visits[rows],
-        **rule_memory.capture(table),
+        **rule_memory.capture(table, run.setup.agent),
     }
     # These show up rows that were sorted, and keep the squares that a smaller map has lost.
     if layout.headerless or layout.grid:
