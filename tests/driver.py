@@ -1,9 +1,11 @@
 """Drives the real window with real events, finding controls by their names."""
 
 import time
+from unittest.mock import patch
 
 import pygame
 
+from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.window import Window
 
 PATIENCE = 300  # seconds: enough for a first compile on a busy machine
@@ -13,6 +15,8 @@ class Driver:
     def __init__(self, folder, size=(1280, 800)):
         self.window = Window(folder, size)
         self.shell = self.window.shell
+        self.heard = []
+        self.window.speaker.play = self.heard.append
         pygame.event.clear()
         self.settle()
 
@@ -27,6 +31,11 @@ class Driver:
     @property
     def worker(self):
         return self.screen.session.worker
+
+    @property
+    def focused(self):
+        region = self.window.front.focus.region
+        return region and region.name
 
     def frame(self):
         self.window.frame(always_draw=True)
@@ -72,16 +81,26 @@ class Driver:
     def click(self, name, nth=0, across=0.5, down=0.5):
         self.drag(self.place(name, nth, across, down))
 
-    def key(self, key, mod=0):
-        self.post(pygame.KEYDOWN, key=key, mod=mod, unicode="", scancode=0)
+    def key(self, key, mod=0, unicode="", scancode=0):
+        self.post(pygame.KEYDOWN, key=key, mod=mod, unicode=unicode, scancode=scancode)
         self.settle()
 
     def type(self, text):
         self.post(pygame.TEXTINPUT, text=text)
         self.settle()
 
-    def drop(self, path):
-        self.post(pygame.DROPFILE, file=str(path))
+    def tab_to(self, name):
+        for _ in self.window.front.regions:
+            self.key(pygame.K_TAB)
+            if self.focused == name:
+                return
+        raise AssertionError(f"Tab never reaches {name!r} among {self.names()}")
+
+    def drop(self, *paths):
+        self.post(pygame.DROPBEGIN)
+        for path in paths:
+            self.post(pygame.DROPFILE, file=str(path))
+        self.post(pygame.DROPCOMPLETE)
         self.settle()
 
     def resize(self, size):
@@ -97,6 +116,12 @@ class Driver:
     def pause(self):
         self.click("Pause")
         self.worker.submit(bool).result()
+
+    def words(self):
+        """Every line of text on the next frame."""
+        with patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as text:
+            self.frame()
+        return " ".join(call.args[1] for call in text.call_args_list)
 
     def pixels(self):
         return pygame.surfarray.array3d(self.window.window.get_surface())

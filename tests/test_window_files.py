@@ -1,8 +1,9 @@
+import numpy as np
 import pandas as pd
 import pygame
 import pytest
 
-from qarcade.storage import saves
+from qarcade.storage import saves, tidying
 from qarcade.storage.catalog import entries_if_any
 from qarcade.ui import session
 from tests.driver import Driver
@@ -126,3 +127,83 @@ def test_export_results_writes_every_recent_game(app):
         len(pd.read_csv(app.shell.folder / "training_results_00.csv"))
         == app.worker.snapshot.episodes
     )
+
+
+def browse_to(app, name):
+    app.click("Browse…")
+    app.until(lambda: name in app.names())
+    app.click(name)
+
+
+def test_a_save_is_renamed_deleted_and_brought_back_whole(app):
+    folder, run = app.shell.folder, trained("trail", steps=500)
+    folder.mkdir()
+    for name in ("one", "taken"):
+        saves.save(run, folder / f"{name}.qtable")
+    browse_to(app, "one.qtable")
+    app.click("Rename")
+    for name, refused in (("taken", True), ("../up", True), ("Zoë 1.5", False)):
+        if app.dialog.title != "Rename":
+            app.click("Rename")
+        app.type(name)
+        app.key(pygame.K_RETURN)
+        assert (app.dialog.title == "That did not work") == refused
+        if refused:
+            app.key(pygame.K_RETURN)
+    app.click("Delete")
+    assert [entry.path.name for entry in entries_if_any(folder)] == ["taken.qtable"]
+    app.click("Undo delete")
+    back = saves.load(folder / "Zoë 1.5.qtable").run
+    assert (back.steps, learned(back)) == (500, learned(run))
+    assert list((folder / "deleted").iterdir()) == []
+
+
+def test_deleting_and_restoring_never_replace_another_save(tmp_path):
+    path, gone = tmp_path / "a.qtable.gz", []
+    for steps in (10, 20):
+        saves.save(trained("trail", steps=steps), path)
+        gone.append(tidying.delete(path))
+    saves.save(trained("trail", steps=30), path)
+    for each in gone:
+        tidying.restore(each)
+    assert sorted(entry.steps for entry in entries_if_any(tmp_path)) == [10, 20, 30]
+
+
+def test_a_games_list_holds_only_its_own_agents(app):
+    folder = app.shell.folder
+    folder.mkdir()
+    for game in ("trail", "snake"):
+        saves.save(trained(game, steps=10), folder / f"{game}.qtable")
+    (folder / "comparison_00.csv").write_text("gamma,seeds,mean_return\n0.9,3,1.5\n")
+    app.click("Load")
+    app.until(lambda: "trail.qtable" in app.names())
+    assert not {"snake.qtable", "comparison_00.csv"} & set(app.names())
+    app.click("Drives")
+    app.until(lambda: folder.anchor in app.names())
+
+
+def test_save_remembers_its_name(app):
+    train_a_little(app, "trail")
+    app.click("Save")
+    app.type("mine")
+    app.key(pygame.K_RETURN)
+    app.click("Save")
+    app.key(pygame.K_RETURN)
+    assert "mine.qtable is there already" in app.dialog.words
+
+
+def test_a_dropped_map_opens_its_game_and_says_how_it_was_read(app, tmp_path):
+    (tmp_path / "maze.txt").write_text("S.#.\n.P#T\n")
+    app.drop(tmp_path / "maze.txt")
+    assert app.screen.session.setup.layout == "S.#.\n.P#T"
+    assert all(part in app.shell.notice for part in ("4×2", "1 pirate", "cannot be reached"))
+
+
+def test_a_bare_table_is_read_for_the_game_on_show(app, tmp_path):
+    values = np.arange(48 * 4).reshape(48, 4)
+    pd.DataFrame(values, columns=["up", "right", "down", "left"]).to_csv(tmp_path / "q.csv")
+    app.start("treasure", "cliff")
+    app.drop(tmp_path / "q.csv")
+    app.pause()
+    assert app.screen.session.setup.preset.name == "cliff"
+    assert app.worker.copy.q.values.max() > 180

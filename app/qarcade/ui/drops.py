@@ -3,12 +3,55 @@
 from functools import partial
 from pathlib import Path
 
+from qarcade.core.errors import UserError
+from qarcade.games import GAMES
+from qarcade.storage.maps import read_map
+from qarcade.storage.reading import first_bytes, naming
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
 from qarcade.ui import files
-from qarcade.ui.screens.game import open_run
+from qarcade.ui.panels.editor import announce
+from qarcade.ui.screens.game import GameScreen, open_run, open_session
 from qarcade.ui.shell import Shell
+
+MAP_ONLY, MAP_OR_TABLE = (".map", ".lay"), (".txt", ".csv")
 
 
 def receive(shell: Shell, paths: list[Path]) -> None:
-    path = paths[0]
-    if not shell.screens[-1].drop(path):
-        files.load(shell, path, None, partial(open_run, shell))
+    path, screen = paths[0], shell.screens[-1]
+    on_show = screen.session.setup if isinstance(screen, GameScreen) else None
+    if is_map(path):
+        if not screen.drop(path):
+            open_map(shell, path)
+    elif path.suffix.lower() in MAP_OR_TABLE or not screen.drop(path):
+        files.load(shell, path, None, partial(open_run, shell), on_show)
+
+
+def is_map(path: Path) -> bool:
+    """Text is a map if it reads as one, or has no number in it to make it a table."""
+    if path.suffix.lower() not in MAP_OR_TABLE:
+        return path.suffix.lower() in MAP_ONLY
+    try:
+        read_map(path, GAMES[game_of_maps()])
+    except UserError:
+        with naming(path):
+            return not set(first_bytes(path, 4096)) & set(b"0123456789")
+    return True
+
+
+def game_of_maps() -> str:
+    return next(name for name, game in GAMES.items() if game.maps)
+
+
+def open_map(shell: Shell, path: Path) -> None:
+    """The agent that is being trained goes on there, or else a new one starts."""
+    game = GAMES[game_of_maps()]
+    layout, session = read_map(path, game), shell.sessions.get(game.name)
+    if session:
+        setup = session.setup.changed(layout=layout)
+        session.change(setup)
+        open_session(shell, session)
+    else:
+        setup = Setup.choose(game, layout=layout)
+        files.prepare(shell, setup, lambda: open_run(shell, Run(setup)))
+    announce(shell, setup)

@@ -4,20 +4,28 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from qarcade.storage import saves
-from qarcade.storage.catalog import AGENT_SUFFIXES, NETWORK_SUFFIX
+from qarcade.core.errors import UserError
+from qarcade.storage import autosave, catalog, saves
+from qarcade.storage.hints import Hints
+from qarcade.storage.reading import expanded
 from qarcade.storage.saves import Loaded
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
-from qarcade.training.warmup import Report, compiled_elsewhere, warm_up
+from qarcade.training.warmup import Report, warm_up
 from qarcade.ui.dialogs.browser import Browser
 from qarcade.ui.renderers import look_of
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
 
+Then = Callable[[Run], object]
+
 
 def prepare(shell: Shell, setup: Setup, then: Callable[[], object]) -> None:
-    shell.work(f"Getting {setup.title} ready", partial(warm_up, setup), lambda _: then())
+    """Go on at once if the agent can start as plain Python, and else once it is compiled."""
+    if setup.agent.representation.starts_uncompiled:
+        then()
+    else:
+        shell.work(f"Getting {setup.title} ready", partial(warm_up, setup), lambda _: then())
 
 
 def adopt(shell: Shell, run: Run) -> Session:
@@ -30,44 +38,75 @@ def adopt(shell: Shell, run: Run) -> Session:
     return shell.sessions[game]
 
 
-def load(shell: Shell, path: Path, game: str | None, then: Callable[[Run], object]) -> None:
+def load(
+    shell: Shell, path: Path, game: str | None, then: Then, on_show: Setup | None = None
+) -> None:
+    """With a `game`, the agent must be of it. A bare table is read for the world `on_show`."""
+
     def job(report: Report) -> Loaded:
-        loaded = compiled_elsewhere(saves.load, path, game, report=report)
+        loaded = read(path, game, on_show)
         look_of(loaded.run.setup.game)
-        warm_up(loaded.run.setup, report)
         return loaded
 
-    def finish(loaded: Loaded) -> None:
+    def begin(loaded: Loaded) -> None:
         then(loaded.run)
+        if path.parent != catalog.CHAMPIONS and path.parent.name != autosave.FOLDER:
+            shell.saved_as[loaded.run.setup.title] = path
         if loaded.notes:
             shell.notify(f"Loaded: {'; '.join(loaded.notes)}.")
+
+    def finish(loaded: Loaded) -> None:
+        prepare(shell, loaded.run.setup, partial(begin, loaded))
 
     shell.work(f"Loading {path.name}", job, finish)
 
 
-def ask_to_load(shell: Shell, game: str | None, then: Callable[[Run], object]) -> None:
-    shell.show(
-        Browser(shell, "Load an agent", AGENT_SUFFIXES, lambda path: load(shell, path, game, then))
-    )
+def read(path: Path, game: str | None, on_show: Setup | None) -> Loaded:
+    entry = catalog.entry_of(saves.table_beside(path) or path)
+    if on_show is None or entry is None or entry.game:
+        return saves.load(path, game)
+    try:
+        return saves.load(path, on_show.game.name, on_show.preset.name, Hints.like(on_show))
+    except UserError as error:
+        try:  # it may name its own columns
+            return saves.load(path, game)
+        except UserError:
+            raise error from None
+
+
+def ask_to_load(shell: Shell, game: str | None, then: Then) -> None:
+    session = shell.sessions.get(game or "")
+
+    def use(path: Path) -> None:
+        load(shell, path, game, then, session.setup if session else None)
+
+    shell.show(Browser(shell, "Load an agent", catalog.AGENT_SUFFIXES, use, game=game))
 
 
 def ask_to_save(shell: Shell, session: Session) -> None:
     setup = session.setup
-    suffix = saves.suffix_for(setup)
-    suggestion = shell.folder / (saves.stem_for(setup) + suffix)
-    if given := shell.save_paths.get(setup.game.name):
-        suggestion = (
-            Path(given) / suggestion.name
-            if Path(given).is_dir()
-            else Path(given).with_suffix(suffix)
-        )
 
     def save(path: Path) -> None:
         def job(report: Report) -> None:
             run = session.worker.submit(Run.duplicate).result()
             saves.save(run, saves.destination(path, run.setup))
 
-        shell.write(path.name, job, lambda _: shell.notify(f"Saved {path.name}"))
+        def finish(_: None) -> None:
+            shell.saved_as[setup.title] = path
+            shell.notify(f"Saved {path.name}")
 
-    suffixes = (suffix,) if suffix == NETWORK_SUFFIX else (suffix, ".csv")
+        shell.write(path.name, job, finish)
+
+    suffixes, suggestion = saves.suffixes_for(setup), suggestion_for(shell, setup)
     shell.show(Browser(shell, f"Save {setup.title}", suffixes, save, suggestion))
+
+
+def suggestion_for(shell: Shell, setup: Setup) -> Path:
+    """Where this agent was last saved or loaded, or else where `-s` pointed."""
+    suffixes = saves.suffixes_for(setup)
+    path = shell.saved_as.get(setup.title) or expanded(
+        shell.save_paths.get(setup.game.name, shell.folder)
+    )
+    if path == shell.folder or path.is_dir():
+        return path / (saves.stem_for(setup) + suffixes[0])
+    return path if path.suffix.lower() in suffixes else path.with_suffix(suffixes[0])

@@ -8,7 +8,7 @@ from typing import Any
 from qarcade.storage import atomic
 from qarcade.storage.reading import make_writable_folder
 
-PREFERENCES, HIGH_SCORES = ".preferences.json", ".high-scores.json"
+FILE = ".preferences.json"
 
 
 class Notebook:
@@ -40,7 +40,7 @@ class Notebook:
 
 class Preferences(Notebook):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / PREFERENCES)
+        super().__init__(folder / FILE)
 
     def is_on(self, option: str) -> bool:
         return self.notes.get(option) is True

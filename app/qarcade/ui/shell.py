@@ -14,7 +14,7 @@ from qarcade.ui.preferences import Preferences
 from qarcade.ui.session import Session
 
 T = TypeVar("T")
-NOTICE_SECONDS = 6
+NOTICE_SECONDS, LETTERS_A_SECOND = 4, 25
 
 
 class Screen:
@@ -46,6 +46,7 @@ class Shell:
         self.folder, self.preferences = folder, Preferences(folder)
         self.sessions: dict[str, Session] = {}
         self.save_paths: dict[str, str] = {}  # by game, from `-s`
+        self.saved_as: dict[str, Path] = {}  # where each thing was last saved or loaded from
         self.screens: list[Screen] = []
         self.dialogs: list[Dialog] = []
         self._notice = ("", 0.0)
@@ -61,7 +62,7 @@ class Shell:
         return words if time.monotonic() < until else ""
 
     def notify(self, words: str) -> None:
-        self._notice = (words, time.monotonic() + NOTICE_SECONDS)
+        self._notice = (words, time.monotonic() + NOTICE_SECONDS + len(words) / LETTERS_A_SECOND)
 
     def push(self, screen: Screen) -> None:
         if self.screens:

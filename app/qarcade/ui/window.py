@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pygame
@@ -13,13 +14,13 @@ from pygame import Event, FRect
 from qarcade.core.errors import UserError, describe
 from qarcade.storage import saves
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup
-from qarcade.training.warmup import Report, warm_up
+from qarcade.training.warmup import Report
 from qarcade.ui import drops, files
 from qarcade.ui.background import in_background
 from qarcade.ui.dialogs.basic import Message
 from qarcade.ui.dialogs.help import Help
 from qarcade.ui.dialogs.options import Options
+from qarcade.ui.head_start import get_ahead
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.display import in_pixels, open_display, scale_for
@@ -27,6 +28,7 @@ from qarcade.ui.kit.keys import meant_key
 from qarcade.ui.kit.layout import inset
 from qarcade.ui.kit.sounds import Speaker
 from qarcade.ui.kit.theme import BACKGROUND, HOVER, SMALL
+from qarcade.ui.panels.editor import announce
 from qarcade.ui.renderers import LOOKS, look_of
 from qarcade.ui.renderers.snake.renderer import apple
 from qarcade.ui.screens.game import open_run
@@ -70,6 +72,11 @@ class Window:
         return not self._events
 
     @property
+    def is_resting(self) -> bool:
+        """Nothing moves, and nobody is playing."""
+        return not any(layer.wants_frames or layer.is_steered for layer in self._layers)
+
+    @property
     def _is_writing(self) -> bool:
         return any(dialog.holds_window_open for dialog in self.shell.dialogs)
 
@@ -101,8 +108,7 @@ class Window:
             if not self.shell.dialogs:  # or else the save failed, which the user must hear
                 self._quit()
         now = time.monotonic()
-        moving = not self._layers or any(layer.wants_frames for layer in self._layers)
-        if moving:
+        if not self._layers or any(layer.wants_frames for layer in self._layers):
             self._stirred_at = now
         if (
             always_draw
@@ -265,12 +271,6 @@ class Window:
         shell.write("before quitting", save_all, leave)
 
 
-def warm_up_defaults() -> None:
-    """Done while the menu is being read, so that the first click need not wait."""
-    for game in LOOKS:
-        warm_up(Setup.choose(game))
-
-
 def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) -> None:
     if run:
         look_of(run.setup.game)
@@ -281,8 +281,9 @@ def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) ->
     window.frame()
     if run:
         files.prepare(shell, run.setup, lambda: open_run(shell, run, human))
-    else:
-        in_background(warm_up_defaults)
+        if run.setup.layout != run.setup.preset.layout and not run.steps:
+            announce(shell, run.setup)
+    in_background(partial(get_ahead, lambda: window.is_resting))
     try:
         for _ in window.frames():
             pass

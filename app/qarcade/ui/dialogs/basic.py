@@ -98,15 +98,18 @@ class Message(Dialog):
 
 
 class Prompt(Dialog):
-    def __init__(self, title: str, words: str, text: str, use: Callable[[str], object]) -> None:
+    def __init__(
+        self, title: str, words: str, text: str, use: Callable[[str], object], yes: str = "Set"
+    ) -> None:
         self.title, self._words, self._text, self._use = title, words, text, use
+        self._yes = yes
 
     def draw(self, ui: Controls) -> None:
         height = ui.height_of(self._words, 520 - 2 * MARGIN) + 2
         body, row = self.frame(ui, 520, height + BUTTON + 12)
         ui.paragraph(self._words, cut_top(body, height, 12), colour=MUTED)
         self._text = ui.entry(body, "value", self._text)
-        self.answers(ui, row, "Set")
+        self.answers(ui, row, self._yes)
 
     def accept(self) -> None:
         self._use(self._text)  # if it is refused, the dialog stays for another try

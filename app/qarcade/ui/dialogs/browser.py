@@ -1,33 +1,37 @@
 """The saves browser, which also reaches any other folder."""
 
 import os
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from pygame import FRect
+import pygame
+from pygame import Event, FRect
 
 from qarcade.core.errors import UserError, describe
-from qarcade.storage import autosave
+from qarcade.storage import autosave, tidying
 from qarcade.storage.catalog import CHAMPIONS, Entry, entries_in
-from qarcade.storage.reading import naming
+from qarcade.storage.reading import expanded, naming
+from qarcade.ui import desktop
 from qarcade.ui.background import in_background
-from qarcade.ui.dialogs.basic import Dialog, Message
+from qarcade.ui.dialogs.basic import Dialog, Message, Prompt
+from qarcade.ui.dialogs.listing import HEADINGS, account_of, cells_of, draw_cells
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_top
 from qarcade.ui.kit.scroller import Scroller
-from qarcade.ui.kit.theme import BUTTON, CHIP, HOVER, MUTED, RAISED, SMALL, TEXT, Colour
-from qarcade.ui.kit.words import brief, printable
+from qarcade.ui.kit.theme import BUTTON, CHIP, HOVER, MUTED, RAISED, SMALL, TEXT
+from qarcade.ui.kit.words import printable
 from qarcade.ui.shell import Shell
 
-HEADINGS = ("Name", "Game", "Preset", "Steps", "Score", "Saved")
-WIDTHS = (4.2, 1.1, 1.3, 1, 1, 1.8)
 ROW = 32
+DRIVES = None  # in place of a folder
 
 
 class Browser(Dialog):
-    """It saves if it is given a name to suggest, and loads otherwise."""
+    """It saves if it is given a name to suggest, and loads otherwise.
+
+    With a `game`, agents of other games are left out.
+    """
 
     def __init__(
         self,
@@ -36,47 +40,42 @@ class Browser(Dialog):
         suffixes: tuple[str, ...],
         use: Callable[[Path], object],
         suggestion: Path | None = None,
+        game: str | None = None,
     ) -> None:
         self.title, self._shell, self._suffixes, self._use = title, shell, suffixes, use
         self._saving, self._name = suggestion is not None, suggestion.name if suggestion else ""
+        self._game = game
         self._chosen: Path | None = None
+        self._just_deleted: Path | None = None
         self._edition = 0  # a new number puts new text in the entry
         self._visit(suggestion.parent if suggestion else shell.folder)
 
     def draw(self, ui: Controls) -> None:
-        body, buttons = self.frame(ui, 900, 500)
-        places, saves = cut_top(body, CHIP), self._shell.folder
-        shortcuts = {"Up": self._folder.parent, "Saves": saves, "Home": Path.home()}
-        if not self._saving:
-            shortcuts |= {"Autosaves": saves / autosave.FOLDER, "Champions": CHAMPIONS}
-        for label, folder in shortcuts.items():
-            ui.button(
-                cut_left(places, ui.width_of(label, SMALL) + 24, 6),
-                label,
-                f"Go to {folder}",
-                partial(self._visit, folder),
-            )
-        ui.text(shortened(str(self._folder)), places, SMALL, MUTED, align="midright")
-
+        body, buttons = self.frame(ui, 940, 500)
+        self._draw_places(ui, cut_top(body, CHIP))
         name_row = cut_bottom(body, BUTTON)
-        ui.text("Name or path", cut_left(name_row, 104), colour=MUTED)
+        ui.text("Name or path", cut_left(name_row, 116), colour=MUTED)
         self._name = ui.entry(name_row, f"name {self._edition}", self._name)
         draw_cells(ui, cut_top(body, 24, 0), HEADINGS, MUTED)
         self._draw_listing(ui, body)
         self.answers(ui, buttons, "Save" if self._saving else "Load")
+        self._draw_tools(ui, buttons)
+
+    def key(self, event: Event) -> None:
+        if event.key == pygame.K_F2 and self._chosen:
+            self._ask_for_name(self._chosen)
+        else:
+            super().key(event)
 
     def accept(self) -> None:
         if not self._name.strip():
             raise UserError("choose a file, or type its name")
-        picked = self._chosen and printable(self._chosen.name) == self._name
-        path = (
-            self._chosen
-            if picked and self._chosen
-            else self._folder / os.path.expanduser(self._name.strip())
-        )
+        path = (self._folder or self._shell.folder) / expanded(self._name.strip())
+        if self._chosen and printable(self._chosen.name) == self._name:
+            path = self._chosen
         with naming(path):
             if path.is_dir():
-                self._name, self._edition = "", self._edition + 1
+                self._fill_in("")
                 self._visit(path)
                 return
             if self._saving and path.suffix.lower() not in self._suffixes:
@@ -92,9 +91,81 @@ class Browser(Dialog):
         self.close()
         self._use(path)
 
-    def _visit(self, folder: Path) -> None:
-        self._folder, self._scroller, self._chosen = Path(os.path.abspath(folder)), Scroller(), None
-        self._listing = in_background(partial(list_folder, self._folder, self._suffixes))
+    def _fill_in(self, name: str) -> None:
+        self._name, self._edition = printable(name), self._edition + 1
+
+    def _visit(self, folder: Path | None) -> None:
+        self._folder = folder and Path(os.path.abspath(folder))
+        self._scroller, self._chosen = Scroller(), None
+        self._list_again()
+
+    def _list_again(self) -> None:
+        self._listing = in_background(partial(rows_in, self._folder, self._suffixes, self._game))
+
+    def _click(self, row: Path | Entry, _: object) -> None:
+        if isinstance(row, Path):
+            self._visit(row)
+        elif row.path == self._chosen:
+            self.accept()
+        else:
+            self._chosen = row.path
+            self._fill_in(row.path.name)
+
+    def _show_in_folder(self, path: Path) -> None:
+        self._shell.work(
+            "Opening its folder",
+            lambda _: desktop.show_in_folder(path),
+            lambda _: self._shell.notify(f"It is in {path.parent}"),
+        )
+
+    def _ask_for_name(self, path: Path) -> None:
+        def rename(name: str) -> None:
+            self._tidy(partial(tidying.rename, path, name))
+
+        stem = path.name.removesuffix(tidying.ending_of(path))
+        self._shell.show(Prompt("Rename", f"A new name for {path.name}", stem, rename, "Rename"))
+
+    def _tidy(self, move: Callable[[], Path]) -> None:
+        def show(path: Path) -> None:
+            is_here = path.parent == self._folder
+            self._chosen = path if is_here else None
+            self._just_deleted = path if tidying.is_deleted(path) and not is_here else None
+            if not self._saving:
+                self._fill_in(path.name if is_here else "")
+            self._shell.notify(f"It is now {path.name}, in the folder “{path.parent.name}”.")
+            self._list_again()
+
+        self._shell.write("the change", lambda _: move(), show)
+
+    def _draw_places(self, ui: Controls, row: FRect) -> None:
+        folder, saves = self._folder, self._shell.folder
+        above = folder.parent if folder and folder.parent != folder else DRIVES
+        places = {"Up": above, "Drives": DRIVES, "Home": Path.home(), "Saves": saves}
+        if not self._saving:
+            places |= {"Autosaves": saves / autosave.FOLDER, "Champions": CHAMPIONS}
+        for label, place in places.items():
+            tip = f"Go to {place or 'the list of drives'}"
+            area = cut_left(row, ui.width_of(label, SMALL) + 24, 6)
+            ui.button(area, label, tip, partial(self._visit, place))
+        ui.text(shortened(str(folder or "Drives")), row, SMALL, MUTED, align="midright")
+
+    def _draw_tools(self, ui: Controls, row: FRect) -> None:
+        path = self._chosen
+        own = path if path and path.parent != CHAMPIONS else None
+        show = path and partial(self._show_in_folder, path)
+        ui.button(cut_left(row, 140), "Show in folder", "Open it in your file manager.", show)
+        rename = own and partial(self._ask_for_name, own)
+        ui.button(cut_left(row, 96), "Rename", "Give the chosen file another name (F2).", rename)
+        if own and tidying.is_deleted(own):
+            restore = partial(self._tidy, partial(tidying.restore, own))
+            ui.button(cut_left(row, 96), "Restore", "Put it back where it was.", restore)
+        else:
+            tip = f"Move it to the folder “{tidying.BIN}”, from which it can be restored."
+            delete = own and partial(self._tidy, partial(tidying.delete, own))
+            ui.button(cut_left(row, 96), "Delete", tip, delete)
+        if gone := self._just_deleted:
+            undo = partial(self._tidy, partial(tidying.restore, gone))
+            ui.button(cut_left(row, 120), "Undo delete", f"Bring {gone.name} back.", undo, "on")
 
     def _draw_listing(self, ui: Controls, area: FRect) -> None:
         if not self._listing.done():
@@ -111,41 +182,26 @@ class Browser(Dialog):
             path = row if isinstance(row, Path) else row.path
             if path == self._chosen or ui.hovering(place):
                 ui.fill(place, HOVER if path == self._chosen else RAISED, 6)
+            if path == self._chosen:
+                ui.outline(place, ui.accent, 6, 1.5)
+            name = path.name or str(path)
             if isinstance(row, Path):
-                draw_cells(ui, full, (f"{row.name} /", "folder", "", "", "", ""), ui.accent)
+                draw_cells(ui, full, (name, "folder" if self._folder else "drive"), ui.accent)
             else:
                 draw_cells(ui, full, cells_of(row), TEXT)
-            ui.region(place, path.name, name=path.name, on_press=partial(self._click, row))
-
-    def _click(self, row: Path | Entry, _: object) -> None:
-        if isinstance(row, Path):
-            self._visit(row)
-        elif row.path == self._chosen:
-            self.accept()
-        else:
-            self._chosen, self._name = row.path, printable(row.path.name)
-            self._edition += 1
+            tip = name if isinstance(row, Path) else account_of(row)
+            ui.region(place, tip, name=name, on_press=partial(self._click, row))
 
 
-def list_folder(folder: Path, suffixes: tuple[str, ...]) -> list[Path | Entry]:
+def rows_in(folder: Path | None, suffixes: tuple[str, ...], game: str | None) -> list[Path | Entry]:
+    if folder is None:
+        return [*desktop.drives()]
     inside = [
         path for path in folder.iterdir() if not path.name.startswith(".") and os.path.isdir(path)
     ]
-    return [*sorted(inside, key=lambda path: path.name.lower()), *entries_in(folder, suffixes)]
-
-
-def cells_of(entry: Entry) -> tuple[str, ...]:
-    numbers = ["" if value is None else brief(value) for value in (entry.steps, entry.score)]
-    saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.modified))
-    return entry.path.name, entry.game, entry.preset, *numbers, saved
-
-
-def draw_cells(ui: Controls, row: FRect, cells: tuple[str, ...], colour: Colour) -> None:
-    row = inset(row, 10, 0)
-    cut_right(row, 8, 0)
-    for number, (place, words) in enumerate(zip(columns(row, WIDTHS), cells, strict=True)):
-        ui.text(words, place, SMALL + 1, MUTED if number else colour)
+    entries = [each for each in entries_in(folder, suffixes) if not game or each.game in (game, "")]
+    return [*sorted(inside, key=lambda path: path.name.lower()), *entries]
 
 
 def shortened(path: str) -> str:
-    return path if len(path) < 60 else "…" + path[-58:]
+    return path if len(path) < 50 else "…" + path[-48:]

@@ -19,12 +19,17 @@ IDEAS = {
 KEYS = {
     "Space": "pause or go on",
     ".": "one step",
+    "N": "step to the next change",
     "+  −": "faster, slower",
     "H": "play it yourself",
     "Arrows, WASD": "steer",
     "1  2  3": "rest, hunt, travel",
+    "Tab, Enter": "go to a control, press it",
     "Ctrl/Cmd+S": "save",
     "Ctrl/Cmd+O": "load",
+    "M": "mute",
+    "F2": "theme and text size",
+    "F11": "full screen",
     "Esc": "back",
     "F1": "this help",
 }
@@ -34,14 +39,14 @@ class Help(Dialog):
     title = "How it works"
 
     def draw(self, ui: Controls) -> None:
-        body, row = self.frame(ui, 820, 330)
-        ideas, keys = columns(body, (1.7, 1), 36)
+        body, row = self.frame(ui, 880, 420)
+        ideas, keys = columns(body, (1.55, 1), 36)
         for name, meaning in IDEAS.items():
             ui.text(name, cut_top(ideas, 20, 0), colour=ui.accent, bold=True)
             cut_top(ideas, ui.paragraph(meaning, ideas, SMALL + 1), 10)
         for name, meaning in KEYS.items():
-            line = cut_top(keys, 24)
-            ui.text(name, cut_left(line, 118), SMALL + 1, bold=True)
+            line = cut_top(keys, 24, 4)
+            ui.text(name, cut_left(line, 124), SMALL + 1, bold=True)
             ui.text(meaning, line, SMALL + 1, MUTED)
         ui.text("Rest the mouse on any control to see what it does.", row, SMALL + 1, MUTED)
         self.answers(ui, row, "Close", "")

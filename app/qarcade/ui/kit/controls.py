@@ -19,6 +19,7 @@ from qarcade.ui.kit import sprites, theme
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.focus import ARROWS, Focus, Region
 from qarcade.ui.kit.focus import Action as Action
+from qarcade.ui.kit.keys import COMMAND
 from qarcade.ui.kit.layout import centred, columns, inset
 from qarcade.ui.kit.sprites import Point
 from qarcade.ui.kit.theme import (
@@ -57,6 +58,7 @@ class Controls(Canvas):
         self.sounds: list[str] = []  # those asked for on this frame
         self._manager: pygame_gui.UIManager | None = None
         self._entries: dict[str, UITextEntryLine] = {}
+        self._commands: dict[int, Action] = {}
         self._held: Region | None = None
         self._tip_due = 0.0
 
@@ -67,7 +69,7 @@ class Controls(Canvas):
     def begin(self, surface: Surface, accent_name: str) -> None:
         self.surface, self.accent_name = surface, accent_name
         self.wants_frames = self.is_steered = False
-        self.regions, self.sounds = [], []
+        self.regions, self.sounds, self._commands = [], [], {}
 
     def end(self, seconds: float, in_front: bool = True) -> None:
         for name in self._entries.keys() - {each.name for each in self.regions if each.is_entry}:
@@ -108,6 +110,9 @@ class Controls(Canvas):
 
     def key(self, event: Event, arrows_begin: bool) -> bool:
         """Return whether the focus used the key up."""
+        if event.mod & COMMAND and event.key in self._commands:
+            self._commands[event.key]()
+            return True
         if self.is_steered and event.key in (*ARROWS, *b"wasd"):
             self.focus.region, self.mouse = None, NOWHERE
             return False
@@ -152,9 +157,20 @@ class Controls(Canvas):
         self.regions.append(Region(area.copy(), tip, **answers))
 
     def button(
-        self, area: FRect, label: str, tip: str, action: Action | None, style: str = "plain"
+        self,
+        area: FRect,
+        label: str,
+        tip: str,
+        action: Action | None,
+        style: str = "plain",
+        key: int = 0,
     ) -> None:
-        """`style` is plain, quiet, main or on. With no action, the button is greyed out."""
+        """`style` is plain, quiet, main or on. With no action, the button is greyed out.
+
+        Ctrl or Cmd with `key` presses it too.
+        """
+        if key and action:
+            self._commands[key] = action
         fill, ink = {
             "plain": (RAISED, TEXT),
             "quiet": (PANEL, MUTED),

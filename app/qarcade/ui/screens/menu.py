@@ -14,8 +14,16 @@ from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.ui import files
 from qarcade.ui.background import in_background
-from qarcade.ui.dialogs.browser import HEADINGS, cells_of, draw_cells
 from qarcade.ui.dialogs.help import Help
+from qarcade.ui.dialogs.listing import (
+    HEADINGS,
+    account_of,
+    cells_of,
+    draw_cells,
+    is_autosave,
+    title_of,
+)
+from qarcade.ui.dialogs.options import Options
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top, inset
@@ -64,7 +72,9 @@ class Menu(Screen):
     def draw(self, ui: Controls) -> None:
         if self._shell.notice != self._listed_with:  # something may have been saved
             self.shown()
-        if self._listing.done():
+        if not self._listing.done():
+            ui.animate()
+        else:
             self._saved, self._autosaved = self._listing.result()
         page = inset(centred(ui.area, min(ui.area.width, 1500), min(ui.area.height, 900)), 32, 24)
         self._draw_header(ui, cut_top(page, 60, 18))
@@ -77,23 +87,17 @@ class Menu(Screen):
 
     def _draw_header(self, ui: Controls, row: FRect) -> None:
         shell, buttons = self._shell, centred(row, row.width, BUTTON)
-        ui.button(
-            cut_right(buttons, BUTTON),
-            "?",
-            "How it works, and the keys (F1).",
-            lambda: shell.show(Help()),
-        )
+        tip = "How it works, and the keys (F1)."
+        ui.button(cut_right(buttons, BUTTON), "?", tip, lambda: shell.show(Help()))
+        tip = "A light theme, larger text, full screen and sound (F2)."
+        options = partial(shell.show, Options(shell.preferences))
+        ui.button(cut_right(buttons, 96, 28), "Options", tip, options)
         tip = "Try several values of a setting over many seeds, and plot them."
         ui.button(cut_right(buttons, 110), "Compare", tip, partial(shell.push, self._compare))
         tip = "New to this? Short lessons, each on a real run."
         ui.button(
             cut_right(buttons, 110), "Lessons", tip, lambda: shell.push(LessonList(shell)), "main"
         )
-        if self._autosaved and (latest := self._autosaved[0]).game not in shell.sessions:
-            tip = f"Go on with {latest.game} {latest.preset}, from step {count(latest.steps or 0)}."
-            ui.button(
-                cut_right(buttons, 110), "Continue", tip, partial(self._open, latest.path), "on"
-            )
         ui.text("Q-Arcade", cut_top(row, 38, 0), TITLE + 6, bold=True)
         ui.text("Learn reinforcement learning by watching it happen.", row, colour=MUTED)
 
@@ -103,7 +107,7 @@ class Menu(Screen):
         scene = cut_top(card, card.height - 222, 0)
         self._draw_picture(ui, scene, name)
         ui.round_off(whole, BACKGROUND, RADIUS)
-        ui.region(scene, "Watch it learn.", on_press=lambda _: self._start(name, False))
+        ui.region(scene, "Watch it learn.", on_click=partial(self._start, name, False))
         card = inset(card, PAD, 14)
         title, session = cut_top(card, 28, 2), shell.sessions.get(name)
         ui.text(game.title, title, LARGE + 3, ui.accent, True)
@@ -158,10 +162,15 @@ class Menu(Screen):
             partial(self._load, None),
         )
         cut_left(top, 10, 0)
-        ui.text("Saved agents", top, bold=True)
+        ui.text("Saved agents", cut_left(top, 130), bold=True)
+        if self._autosaved and (latest := self._autosaved[0]).game not in self._shell.sessions:
+            go_on = partial(self._open, latest.path)
+            ui.button(cut_left(top, 96, 12), "Continue", account_of(latest), go_on, "on")
+            words = f"{title_of(latest)}, as you left it after {count(latest.steps or 0)} steps"
+            ui.text(words, top, SMALL + 1, MUTED)
         entries = [*self._saved, *self._autosaved]
         if not entries:
-            words = "Nothing is saved yet. Save an agent, or drop a .qtable file on this window."
+            words = "Nothing is saved yet. Save an agent, or drop one on this window."
             ui.text(words, area, colour=MUTED, align="center")
             return
         draw_cells(ui, cut_top(area, 22, 0), HEADINGS, MUTED)
@@ -169,20 +178,10 @@ class Menu(Screen):
             entry = entries[number]
             if ui.hovering(place):
                 ui.fill(place, RAISED, 6)
-            cells = cells_of(entry)
-            cells = cells if number < len(self._saved) else ("autosave", *cells[1:])
-            draw_cells(
-                ui,
-                place.move_to(width=area.width),
-                cells,
-                TEXT if number < len(self._saved) else MUTED,
-            )
-            ui.region(
-                place,
-                f"Load {entry.path.name}",
-                name=entry.path.name,
-                on_press=partial(self._open, entry.path),
-            )
+            colour = MUTED if is_autosave(entry) else TEXT
+            draw_cells(ui, place.move_to(width=area.width), cells_of(entry), colour)
+            load = partial(self._open, entry.path)
+            ui.region(place, f"Load {account_of(entry)}", name=entry.path.name, on_click=load)
 
     def _start(self, game: str, human: bool) -> None:
         shell = self._shell
@@ -195,7 +194,7 @@ class Menu(Screen):
     def _load(self, game: str | None) -> None:
         files.ask_to_load(self._shell, game, partial(open_run, self._shell))
 
-    def _open(self, path: Path, _: object = None) -> None:
+    def _open(self, path: Path) -> None:
         files.load(self._shell, path, None, partial(open_run, self._shell))
 
 

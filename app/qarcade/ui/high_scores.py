@@ -1,0 +1,55 @@
+"""A person's best scores. Each board has its own list, so that an easy one spoils no other."""
+
+import hashlib
+import json
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from qarcade.core.record import settings_of
+from qarcade.core.settings import Value
+from qarcade.training.setup import Setup
+from qarcade.ui.preferences import Notebook
+
+FILE, KEPT = ".high-scores.json", 5
+
+
+class Score(NamedTuple):
+    score: float
+    day: str
+
+
+def terms_of(setup: Setup) -> dict[str, Value]:
+    """The settings that bear on a score. Rewards do only where the score is their sum."""
+    return {
+        name: setup.values.get(name, item.default)
+        for name, item in settings_of(setup.game.world).items()
+        if setup.game.score_name == "score" or not item.is_reward
+    }
+
+
+class HighScores:
+    def __init__(self, folder: Path | None, setup: Setup, speed: str) -> None:
+        self._book = Notebook(folder and folder / FILE)
+        board = json.dumps([terms_of(setup), setup.pinned().layout, speed], sort_keys=True)
+        self._key = f"{setup.game.name} {hashlib.sha256(board.encode()).hexdigest()[:16]}"
+        try:
+            kept = self._book.notes.get(self._key, [])
+            self.scores = [Score(float(score), str(day)) for score, day in kept]
+        except (TypeError, ValueError):  # the file was damaged
+            self.scores = []
+
+    @property
+    def best(self) -> float | None:
+        return self.scores[0].score if self.scores else None
+
+    def enter(self, score: float) -> int | None:
+        """Return its place from 0, if it gets one. An equal score goes below the older one."""
+        place = sum(each.score >= score for each in self.scores)
+        self.scores.insert(place, Score(score, time.strftime("%Y-%m-%d")))
+        del self.scores[KEPT:]
+        return place if place < KEPT else None
+
+    def save(self) -> None:
+        self._book.notes[self._key] = [list(each) for each in self.scores]
+        self._book.save()
