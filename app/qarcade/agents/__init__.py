@@ -5,8 +5,12 @@ from qarcade.agents.double_q import DOUBLE_Q
 from qarcade.agents.dqn import DQN
 from qarcade.agents.dyna_q import DYNA_Q
 from qarcade.agents.expected_sarsa import EXPECTED_SARSA
+from qarcade.agents.linear import LINEAR
+from qarcade.agents.monte_carlo import MONTE_CARLO
+from qarcade.agents.n_step_sarsa import N_STEP_SARSA
 from qarcade.agents.q_learning import Q_LEARNING
 from qarcade.agents.sarsa import SARSA
+from qarcade.agents.sarsa_lambda import SARSA_LAMBDA
 from qarcade.core.errors import UserError
 
 AGENTS: dict[str, Agent] = {
@@ -15,6 +19,10 @@ AGENTS: dict[str, Agent] = {
     "expected-sarsa": EXPECTED_SARSA,
     "double-q": DOUBLE_Q,
     "dyna-q": DYNA_Q,
+    "monte-carlo": MONTE_CARLO,
+    "n-step-sarsa": N_STEP_SARSA,
+    "sarsa-lambda": SARSA_LAMBDA,
+    "linear": LINEAR,
     "dqn": DQN,
 }
 

@@ -119,7 +119,7 @@ class Table(NamedTuple):
     def for_rule(self, agent: Agent) -> Self:
         """The same values, with the blank notes and memory that this rule starts from."""
         notes = np.zeros((*self.values.shape, len(agent.notes)), np.float32)
-        no_entries = np.zeros(0, dtype_of(getattr(agent, "memory", None) or Entry))
+        no_entries = np.zeros(0, dtype_of(agent.memory or Entry))
         return self._replace(notes=notes).with_memory(no_entries)
 
     def with_more_states(self, states: ArrayLike) -> Self:

@@ -6,9 +6,11 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import far_senses, rules
+from qarcade.games.snake.bare import BARE
 from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
 from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
+from qarcade.games.snake.view import STARTER, SnakeView
 from qarcade.games.table_layout import TableLayout
 
 
@@ -110,6 +112,9 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC, SPACE, LANES, DQN, DQN_SPACE),
+    presets=(CLASSIC, BARE, SPACE, LANES, DQN, DQN_SPACE),
+    view=SnakeView,
+    starter=STARTER,
+    action_sets={"turns": TURNING},
     table_layouts={BYTE: TableLayout(headerless=True)},
 )

@@ -67,7 +67,8 @@ def reset_lanes(snake: Surveyor) -> None:
 
 @compiled
 def begin(snake: Surveyor, one_way: bool) -> None:
-    if is_practising(snake):
+    snake.practice = is_practising(snake)
+    if snake.practice:
         rules.start(snake, snake.practice_side, snake.practice_side)
     else:
         rules.start(snake, snake.cols, snake.rows)

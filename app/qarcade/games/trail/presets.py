@@ -4,6 +4,7 @@ from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.trail import rules
 from qarcade.games.trail.model import model
 from qarcade.games.trail.senses import EVERYTHING, SUPPLIES
+from qarcade.games.trail.view import STARTER, TrailView
 
 PIONEER = Preset(
     "pioneer",
@@ -41,5 +42,7 @@ TRAIL = Game(
     presets=(PIONEER, CLASSIC),
     model=model,
     check=rules.check,
+    view=TrailView,
+    starter=STARTER,
     result_columns={"survived_days": "steps", "distance": "score"},
 )

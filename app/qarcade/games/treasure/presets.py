@@ -1,13 +1,15 @@
 """The treasure hunt's presets."""
 
 from qarcade.core.settings import Value
-from qarcade.games.game import Budget, Game, Preset
+from qarcade.games.game import Budget, Game, Optimism, Preset
 from qarcade.games.table_layout import TableLayout
-from qarcade.games.treasure import island, rules, textbook
+from qarcade.games.treasure import island, optimism, rules, textbook
 from qarcade.games.treasure.maps import MAPS
 from qarcade.games.treasure.model import model
+from qarcade.games.treasure.scout import SCOUT
 from qarcade.games.treasure.senses import NEIGHBOURS, SQUARE
 from qarcade.games.treasure.tracking import BEARING, TRACKS
+from qarcade.games.treasure.view import STARTER, IslandView
 
 MAPPER = Preset(
     "mapper",
@@ -21,8 +23,10 @@ MAPPER = Preset(
         "epsilon": 0.2,
         "epsilon_decay": 0.9999,
         "epsilon_min": 0.02,
+        "initial_value": 100,
     },
     test_episodes=100,
+    optimism=Optimism(optimism.following, optimism.prospect),
 )
 
 CLASSIC = Preset(
@@ -77,6 +81,7 @@ TREASURE = Game(
     presets=(
         MAPPER,
         CLASSIC,
+        SCOUT,
         EXPLORER,
         COMPASS,
         textbook.CLIFF,
@@ -87,6 +92,8 @@ TREASURE = Game(
     ),
     model=model,
     maps=MAPS,
+    view=IslandView,
+    starter=STARTER,
     table_layouts={
         SQUARE: TableLayout(
             grid=lambda values: (int(values["rows"]), int(values["cols"])),
