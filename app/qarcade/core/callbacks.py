@@ -15,6 +15,7 @@ from qarcade.core.compiling import compiled, compiled_as
 from qarcade.core.record import Record, dtype_of, per_kind
 
 FAILED = -1
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 _failure = threading.local()
@@ -66,7 +67,9 @@ def _teach_call(function: Any) -> None:
 
         return int64(int64, int64, int64), generate
 
-    overload(function, strict=False)(lambda a, b, c: lambda a, b, c: native(a, b, c))
+    overload(function, strict=False, jit_options=INLINED)(
+        lambda a, b, c: lambda a, b, c: native(a, b, c)
+    )
 
 
 @compiled_as(_teach_call)
@@ -89,7 +92,7 @@ def _teach_address(function: Any) -> None:
 
         return int64(data), generate
 
-    overload(function, strict=False)(lambda data: lambda data: native(data))
+    overload(function, strict=False, jit_options=INLINED)(lambda data: lambda data: native(data))
 
 
 @compiled_as(_teach_address)
@@ -109,13 +112,14 @@ def _teach_array_at(function: Any) -> None:
 
         return types.voidptr(int64), generate
 
-    overload(function, strict=False)(
+    # Only with its runtime does numba let a function return an array.
+    overload(function, strict=False, jit_options=INLINED | {"_nrt": True})(
         lambda a, n, kind: lambda a, n, kind: carray(pointer(a), n, kind)
     )
 
 
 @compiled_as(_teach_array_at)
-def array_at(address: int, count: int, dtype: np.dtype[Any]) -> Any:
+def array_at(address: int, count: Any, dtype: np.dtype[Any]) -> Any:
     """The array that lies at an address. Its owner must keep it alive."""
     memory: Any = (ctypes.c_char * (int(count) * dtype.itemsize)).from_address(int(address))
     return np.frombuffer(memory, dtype)

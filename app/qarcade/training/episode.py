@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qarcade.core.callbacks import CallbackError
 from qarcade.core.errors import UserError
 from qarcade.core.record import Record, holder_of
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, World
+from qarcade.own.randomness import Randomness
+from qarcade.training.calling import Calling
 from qarcade.training.loop import keeper
 from qarcade.training.setup import Setup
 from qarcade.training.stepping import GO_ON, NO_MOVES, Report, stepper
@@ -28,6 +29,7 @@ class Episode:
         self._states = self._seen["state"]
         self._kernel = stepper(setup.rules, setup.senses.sense, setup.to_move, keeper(setup.parts))
         self._each = [np.array([move], np.uint8) for move in range(len(setup.game.moves))]
+        self._calling = Calling(setup, self.world, Randomness(seed) if setup.code else None)
         self._over = False
         self.state: State = 0
         self.restart(seed, age)
@@ -60,13 +62,10 @@ class Episode:
         return self._play(GO_ON, 0, moves, as_actions)
 
     def _play(self, seed: int, age: int, moves: NDArray[np.uint8], as_actions: bool) -> Report:
-        play = self._kernel.for_size(len(moves))
-        try:
+        play, self._over = self._kernel.for_size(len(moves)), True  # unless all goes well
+        with self._calling:
             reward, terminated, truncated = play(
                 self._worlds, seed, age, moves, as_actions, self._seen
             )
-        except CallbackError as error:
-            self.world.over = self._over = True
-            raise error.cause() from None
         self.state, self._over = plain(self._states[0]), bool(terminated or truncated)
         return self.state, float(reward), bool(terminated), bool(truncated)

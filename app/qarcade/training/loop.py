@@ -74,8 +74,8 @@ def make_one_step(parts: Parts) -> Callable[[World, Any, Mind, Tally, int], Step
 
 
 @lru_cache(maxsize=256)
-def make_loop(parts: Parts) -> Loop:
-    """The bookkeeping around `one_step`."""
+def make_loop(parts: Parts, values: object) -> Loop:
+    """The bookkeeping around `one_step`. Each type of `values` needs a loop of its own."""
     one_step, keep, action_count = make_one_step(parts), keeper(parts), parts.action_count
     reset, sense, finish = parts.rules.reset, parts.sense, parts.agent.finish
     enter, is_full = parts.access.enter, parts.access.is_full

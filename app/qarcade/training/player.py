@@ -7,14 +7,16 @@ from typing import Any
 from qarcade.agents.agent import QFunction
 from qarcade.agents.greedy import GREEDY, read_only
 from qarcade.agents.mind import UNDECIDED, Mind
-from qarcade.core.callbacks import CallbackError
 from qarcade.core.chance import Stream, first_seed, reseed
 from qarcade.core.compiling import SMALL_JOB
+from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, Budget
+from qarcade.own.randomness import Randomness
+from qarcade.training.calling import Calling
 from qarcade.training.history import RECENT, History, Tally
-from qarcade.training.loop import LastStep, Loop, make_loop
+from qarcade.training.loop import LastStep, Parts, make_loop
 from qarcade.training.setup import Setup
 
 FOREVER = 2**62
@@ -24,8 +26,12 @@ SLICE_SECONDS = 0.01
 class Player:
     """Use a `Run` or a `FrozenPlayer`."""
 
-    def __init__(self, setup: Setup, q: QFunction, mind: Mind, loop: Loop, seeds_from: int) -> None:
-        self.setup, self.q, self.mind, self.loop = setup, q, mind, loop
+    def __init__(
+        self, setup: Setup, q: QFunction, mind: Mind, parts: Parts, seeds_from: int
+    ) -> None:
+        self.setup, self.q, self.mind = setup, q, mind
+        self.loop = make_loop(parts, q.values.dtype)
+        self.randomness = Randomness(seeds_from) if setup.code else None  # for the user's code
         self.world = setup.new_world()
         self.tally, self.last = setup.holding_a_state(Tally), setup.holding_a_state(LastStep)
         self.history = History.new()
@@ -48,11 +54,13 @@ class Player:
     @property
     def is_at_full_speed(self) -> bool:
         """False while it runs as plain Python, and its machine code is yet to come."""
-        return self.loop.is_ready
+        return self.loop.is_ready and (not self.setup.binding or self.setup.binding.is_settled)
 
     def prepare(self, urgent: bool = True) -> None:
         """Wait for the machine code. No result depends on when it arrives."""
         self.loop.prepare(self._arguments(0, 0), urgent)
+        if self.setup.binding:
+            self.setup.binding.prepare()
 
     @property
     def curve(self) -> Rows:
@@ -67,14 +75,16 @@ class Player:
         """
         until_step, until_episode = self.steps + steps, self.episodes + episodes
         can_start = steps == 0 or self.setup.agent.representation.starts_uncompiled
-        loop = self.loop.for_size(steps) if can_start else self.loop
+        if (steps > SMALL_JOB or not can_start) and not self.is_at_full_speed:
+            self.prepare()
         while self.episodes < until_episode:
             self._make_room()
             try:
-                loop(*self._arguments(until_step, until_episode))
-            except CallbackError as error:  # the game in play is given up, and nothing else
-                self.world.over, self.mind.decided = True, UNDECIDED
-                raise error.cause() from None
+                with Calling(self.setup, self.world, self.randomness):
+                    self.loop.at_once(*self._arguments(until_step, until_episode))
+            except UserError:
+                self.mind.decided = UNDECIDED
+                raise
             if self.steps >= until_step:
                 return
 
@@ -83,7 +93,7 @@ class Player:
         before, started = self.steps, time.perf_counter()
         self.advance(min(steps, self._stride), min(episodes, RECENT))
         rate = (self.steps - before) / max(time.perf_counter() - started, 1e-6)
-        most = 8 * self._stride if self.loop.is_ready else SMALL_JOB
+        most = 8 * self._stride if self.is_at_full_speed else SMALL_JOB
         self._stride = max(1, min(int(rate * SLICE_SECONDS), most))
 
     def spend(self, budget: Budget) -> Iterator[float]:
@@ -125,7 +135,7 @@ class FrozenPlayer(Player):
         mind.decided = UNDECIDED
         reseed(mind, first_seed(seed, stream) - 1)
         parts = setup.parts
-        loop = make_loop(parts._replace(access=read_only(parts.access), agent=GREEDY))
-        super().__init__(setup, q, mind, loop, first_seed(seed, stream))
+        parts = parts._replace(access=read_only(parts.access), agent=GREEDY)
+        super().__init__(setup, q, mind, parts, first_seed(seed, stream))
         self.tally.least_age = age
         self.advance(0)

@@ -14,13 +14,13 @@ from qarcade.agents.optimism import hope_again
 from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed
 from qarcade.core.errors import UserError
-from qarcade.core.record import Rows, configure, copy_of
+from qarcade.core.record import Rows, copy_of
 from qarcade.core.settings import show
 from qarcade.core.space import State
 from qarcade.games.game import World
 from qarcade.training.episode import Episode
 from qarcade.training.history import PLAYING, RECENT, Tape
-from qarcade.training.loop import LastStep, make_loop
+from qarcade.training.loop import LastStep
 from qarcade.training.player import FOREVER, FrozenPlayer, Player
 from qarcade.training.setup import SEED, Setup
 
@@ -54,8 +54,12 @@ class Run(Player):
         mind = setup.new_mind()
         if q is None:
             q = setup.agent.representation.new(setup.senses.space, mind, setup.agent)
-        loop = make_loop(setup.parts)
-        super().__init__(setup, q, mind, loop, first_seed(setup.seed, Stream.TRAINING))
+        if isinstance(q, Table):
+            has_own_update = setup.code and "update" in setup.code.functions
+            q = q._replace(
+                values=q.values.astype(np.float64 if has_own_update else np.float32, copy=False)
+            )
+        super().__init__(setup, q, mind, setup.parts, first_seed(setup.seed, Stream.TRAINING))
         self.marks: list[Mark] = []
         self.checks: list[Check] = []
         self.recent_from = 0  # the ring of recent games is not saved, so it starts here
@@ -71,13 +75,13 @@ class Run(Player):
         notes = [f"{item.name} {show(setup.values[item.name])}" for item in differences]
         if setup.layout != self.setup.layout and not notes:
             notes.append("new map")
-        configure(self.mind, setup.agent.mind, setup.values)
+        setup.configure_mind(self.mind)
         if "epsilon" in given or setup.values["epsilon"] != self.setup.values["epsilon"]:
             self.mind.epsilon_now = self.mind.epsilon
         elif self.mind.epsilon_min > self.setup.new_mind().epsilon_min:
             self.mind.epsilon_now = max(self.mind.epsilon_now, self.mind.epsilon_min)
         if self.setup.plays_like(setup):
-            configure(self.world, setup.world_kind, setup.values)
+            setup.configure_world(self.world)
         else:  # the game in play and the kept ones belong to the old world
             self.world = setup.new_world()
             self.history.labels["length"] = 0
@@ -120,7 +124,7 @@ class Run(Player):
         pupil, mind = Run(self.setup, self.q), self.mind
         pupil.world, pupil.tally.state, pupil.mind = world, cast(int, state), mind
         kept = mind.decided, mind.explored, mind.epsilon_now
-        mind.decided, mind.explored = action, False
+        mind.decided, mind.explored, pupil.randomness = action, False, self.randomness
         try:
             pupil.advance(1)
         finally:
@@ -152,10 +156,16 @@ class Run(Player):
         twin.q = self.q.duplicate()
         twin.world, twin.mind = copy_of(self.world), copy_of(self.mind)
         twin.tally, twin.last = copy_of(self.tally), copy_of(self.last)
+        twin.randomness = copy.copy(self.randomness)
         twin.history = self.history.duplicate()
         twin.recent_from = self.episodes
         twin.marks, twin.checks = list(self.marks), list(self.checks)
         return twin
+
+    def advance(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
+        super().advance(steps, episodes)
+        if self.setup.binding:
+            self.setup.binding.check_repeats(self.q, self.steps)
 
     def _make_room(self) -> None:
         super()._make_room()

@@ -14,7 +14,20 @@ from qarcade.core.errors import UserError
 from qarcade.core.record import R, configure, settings_of, with_array
 from qarcade.core.settings import Setting, Value
 from qarcade.games import find_game
-from qarcade.games.game import Budget, Game, Preset, Rules, Senses, World, same_move, start_clock
+from qarcade.games.game import (
+    Actions,
+    Budget,
+    Game,
+    Preset,
+    Rules,
+    Senses,
+    World,
+    same_move,
+    start_clock,
+)
+from qarcade.own.binding import Binding
+from qarcade.own.code import Code
+from qarcade.own.hooks import with_follower
 from qarcade.training.loop import Parts
 
 SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
@@ -28,6 +41,7 @@ class Setup:
     values: Mapping[str, Value]
     layout: str | None  # None for a random map, and in games without maps
     seed: int
+    code: Code | None = None  # the user's own
 
     @classmethod
     def choose(
@@ -38,20 +52,43 @@ class Setup:
         settings: Mapping[str, object] | None = None,
         layout: str | None = None,
         seed: int = 0,
+        code: Code | None = None,
     ) -> "Setup":
         """Anything left out takes its default. Anything wrong raises a UserError."""
         game = find_game(game) if isinstance(game, str) else game
-        chosen, rule = _pair_up(game, preset, agent)
-        bare = cls(game, chosen, rule, {}, None, int(SEED.parse(seed)))
+        chosen, rule = _pair_up(game, preset, agent, code)
+        bare = cls(game, chosen, rule, {}, None, int(SEED.parse(seed)), code)
         return replace(bare, values=bare.defaults).changed(settings, layout or chosen.layout)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the names, and looks the parts up for itself."""
         names = (self.game.name, self.preset.name, self.agent.name)
-        return Setup.choose, (*names, dict(self.values), self.layout, self.seed)
+        return Setup.choose, (*names, dict(self.values), self.layout, self.seed, self.code)
+
+    @cached_property
+    def binding(self) -> Binding | None:
+        """The user's code, fitted to all the rest."""
+        if self.code is None:
+            return None
+        key = (self.game, self.preset, self.agent)
+        if key not in self.code.cache:
+            parts = self.game, self._preset_rules, self.actions, self.agent
+            self.code.cache[key] = Binding(self.code, *parts, self.values, self._first_world)
+        return cast(Binding, self.code.cache[key])
 
     @cached_property
     def senses(self) -> Senses:
+        if self.binding and self.binding.senses:
+            return self.binding.senses
+        return with_actions(self._preset_senses, self.actions.names)
+
+    @property
+    def learner(self) -> Agent:
+        """The agent, with the user's own `choose` and `update` in place."""
+        return self.binding.agent if self.binding else self.agent
+
+    @property
+    def _preset_senses(self) -> Senses:
         if self.game.fit_senses:
             return self.game.fit_senses(self.values, self.agent.representation.takes)
         return self.preset.senses
@@ -61,7 +98,7 @@ class Setup:
         space = self.senses.space
         access = self.agent.representation.access(space)
         counts = len(space.actions), space.shape
-        return Parts(self.rules, self.senses.sense, self.to_move, *counts, access, self.agent)
+        return Parts(self.rules, self.senses.sense, self.to_move, *counts, access, self.learner)
 
     def holding_a_state(self, kind: type[R]) -> R:
         """A new record, whose field `state` fits these senses."""
@@ -70,21 +107,37 @@ class Setup:
 
     @property
     def title(self) -> str:
-        rule = "" if self.agent.name == self.preset.agent else f" with {self.agent.name}"
-        return f"{self.game.name} {self.preset.name}{rule}"
+        extras = [] if self.agent.name == self.preset.agent else [self.agent.name]
+        extras += [self.code.name] if self.code else []
+        return f"{self.game.name} {self.preset.name} with {' and '.join(extras)}".removesuffix(
+            " with "
+        )
 
     @property
     def rules(self) -> Rules:
+        return self.binding.rules if self.binding else self._preset_rules
+
+    @property
+    def _preset_rules(self) -> Rules:
         return self.preset.rules or _rules_of(self.game)
+
+    @cached_property
+    def actions(self) -> Actions:
+        if not (self.code and self.code.actions):
+            return self.preset.actions or Actions(self._preset_senses.space.actions, same_move)
+        if self.code.actions not in self.game.action_sets:
+            offered = " or ".join(map(repr, self.game.action_sets)) or "left out"
+            raise self.code.fault_at("ACTIONS", f"For {self.game.name}, ACTIONS must be {offered}.")
+        return self.game.action_sets[self.code.actions]
 
     @property
     def to_move(self) -> Callable[[Any, int], int]:
         """Turns one of the agent's actions into one of the game's moves."""
-        return self.preset.actions.to_move if self.preset.actions else same_move
+        return self.actions.to_move
 
     @property
     def world_kind(self) -> type[World]:
-        return cast(type[World], self.rules.world)
+        return cast(type[World], self._preset_rules.world)
 
     @property
     def budget(self) -> Budget:
@@ -97,6 +150,9 @@ class Setup:
         visiting = {} if self.agent.name == self.preset.agent else self.agent.settings
         suited = self.preset.rule_settings.get(self.agent.name, {})
         defaults = {**self.preset.settings, **visiting, **suited}
+        if self.code:  # a name that exists already gets a new default
+            every = {**self.code.declared(), **every}
+            defaults |= {name.lower(): value for name, value in self.code.settings.items()}
         return {
             name: replace(item, default=item.parse(defaults.get(name, item.default)))
             for name, item in every.items()
@@ -144,7 +200,11 @@ class Setup:
 
     def under(self, agent: str) -> "Setup":
         """The same setup with another rule. Settings that were left alone take its defaults."""
-        bare = Setup.choose(self.game, self.preset.name, agent, seed=self.seed)
+        return self._as(
+            Setup.choose(self.game, self.preset.name, agent, seed=self.seed, code=self.code)
+        )
+
+    def _as(self, bare: "Setup") -> "Setup":
         defaults = self.defaults
         kept = {
             name: value
@@ -153,17 +213,20 @@ class Setup:
         }
         return bare.changed(kept, self.layout)
 
+    def with_code(self, code: Code | None) -> "Setup":
+        """The same setup with other code. Settings that were left alone take its defaults."""
+        return self._as(
+            Setup.choose(self.game, self.preset.name, self.agent.name, None, None, self.seed, code)
+        )
+
     def pinned(self) -> "Setup":
         """The same setup with its random map written out, so that no other seed can change it."""
         maps = self.game.maps
         if maps is None or self.layout is not None:
             return self
-        world = self.new_world()
-        if not maps.is_fixed(world):
+        if not maps.is_fixed(self._waiting_world(self.world_kind)):
             return self
-        start_clock(world, 0, 0)
-        self.rules.reset(world)
-        return replace(self, layout=maps.read_back(world))
+        return replace(self, layout=maps.read_back(self._first_world(self.world_kind)))
 
     def differences(self, other: "Setup") -> list[Setting]:
         """The settings that have another value in `other`."""
@@ -194,18 +257,41 @@ class Setup:
 
     def new_world(self) -> World:
         """A world that is waiting for its first game."""
-        world = self.world_kind.new()
-        configure(world, self.world_kind, self.values)
-        if self.game.furnish:
-            self.game.furnish(world)
-        if self.game.maps:
-            self.game.maps.install(world, self.layout, first_seed(self.seed, Stream.MAP))
+        world = self._waiting_world(self.rules.world)
+        self.configure_world(world)
+        return world
+
+    def configure_world(self, world: World) -> None:
+        for each in with_follower(world):
+            configure(each, self.world_kind, self.values)
+        if self.binding:
+            self.binding.configure(world, self.values)
+
+    def configure_mind(self, mind: Mind) -> None:
+        configure(mind, self.agent.mind, self.values)
+        if self.binding:
+            self.binding.configure(mind, self.values)
+
+    def _waiting_world(self, kind: type[World]) -> World:
+        world = kind.new()
+        for each in with_follower(world):
+            configure(each, self.world_kind, self.values)
+            if self.game.furnish:
+                self.game.furnish(each)
+            if self.game.maps:
+                self.game.maps.install(each, self.layout, first_seed(self.seed, Stream.MAP))
         world.over = True
         return world
 
+    def _first_world(self, kind: type[World]) -> World:
+        world = self._waiting_world(kind)
+        start_clock(world, 0, 0)
+        self._preset_rules.reset(world)
+        return world
+
     def new_mind(self) -> Mind:
-        mind = self.agent.mind.new()
-        configure(mind, self.agent.mind, self.values)
+        mind = self.learner.mind.new()
+        self.configure_mind(mind)
         reseed(mind, first_seed(self.seed, Stream.AGENT))
         mind.epsilon_now, mind.decided = mind.epsilon, UNDECIDED
         return mind
@@ -223,6 +309,13 @@ class Setup:
 
 
 @cache
+def with_actions(senses: Senses, names: tuple[str, ...]) -> Senses:
+    if names == senses.space.actions:
+        return senses
+    return replace(senses, space=replace(senses.space, actions=names))
+
+
+@cache
 def _rules_of(game: Game) -> Rules:
     return Rules(game.world, game.reset, game.step)
 
@@ -235,7 +328,9 @@ def agents_for(preset: Preset) -> list[Agent]:
     return sorted(able, key=lambda rule: rule.name != preset.agent)
 
 
-def _pair_up(game: Game, preset: str | None, agent: str | None) -> tuple[Preset, Agent]:
+def _pair_up(
+    game: Game, preset: str | None, agent: str | None, code: Code | None
+) -> tuple[Preset, Agent]:
     """With no preset named, it is the first that was made for that kind of Q-function."""
     presets = [each for each in game.presets if preset is None or each.name == preset.lower()]
     if not presets:
@@ -244,7 +339,8 @@ def _pair_up(game: Game, preset: str | None, agent: str | None) -> tuple[Preset,
     rule = find_agent(agent or presets[0].agent)
     alike = (each for each in presets if AGENTS[each.agent].representation is rule.representation)
     chosen = next(alike, presets[0])
-    if not game.fit_senses and (objection := rule.representation.objection(chosen.senses.space)):
+    is_cut_to_measure = game.fit_senses or (code and "state" in code.functions)
+    if not is_cut_to_measure and (objection := rule.representation.objection(chosen.senses.space)):
         names = ", ".join(each.name for each in agents_for(chosen))
         raise UserError(
             f"{game.name} {chosen.name} cannot use {rule.name}, as {objection}: choose from {names}"

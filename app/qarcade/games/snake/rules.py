@@ -33,6 +33,9 @@ class Snake(World):
     death_reward: float = reward(-10, "The reward for hitting a wall or itself.")
     step_reward: float = reward(0, "The reward for any other step.")
     turn_reward: float = reward(0, "What is added when that step is a turn.")
+    closer_reward: float = reward(
+        0, "What is added for a step nearer the apple, and taken off for a step away."
+    )
     patience: int = setting(2, "Steps allowed without an apple, in board areas.", 1, 20)
     starving_kills: bool = setting(False, "Whether running out of patience counts as a death.")
 
@@ -61,6 +64,12 @@ def tail(snake: Snake) -> int:
 @compiled
 def is_wall(snake: Snake, square: int) -> bool:
     return not (1 <= square % STRIDE <= snake.width and 1 <= square // STRIDE <= snake.height)
+
+
+@compiled
+def distance(one: int, other: int) -> int:
+    """In moves, if nothing were in the way."""
+    return abs(one // STRIDE - other // STRIDE) + abs(one % STRIDE - other % STRIDE)
 
 
 @compiled
@@ -97,11 +106,14 @@ def step(snake: Snake, move: int) -> Result:
     if snake.blocked[ahead] and ahead != vacated:
         snake.outcome = WALL if is_wall(snake, ahead) else BODY
         return snake.death_reward, True, False
+    earned = snake.step_reward + turned * snake.turn_reward
+    if snake.closer_reward != 0:
+        gain = distance(snake.head, snake.apple) - distance(ahead, snake.apple)
+        earned += gain * snake.closer_reward
     snake.blocked[vacated] = 0
     move_head(snake, ahead)
 
     snake.hunger += 1
-    earned = snake.step_reward + turned * snake.turn_reward
     if snake.hunger >= snake.patience * snake.width * snake.height:
         snake.outcome = STARVED
         if snake.starving_kills:

@@ -77,7 +77,11 @@ class SnakeView(NamedTuple):
         return True
 
 
-HEAD, APPLE, TAIL = "x, y = game.head", "apple_x, apple_y = game.apple", "tail_x, tail_y = game.tail"
+HEAD, APPLE, TAIL = (
+    "x, y = game.head",
+    "apple_x, apple_y = game.apple",
+    "tail_x, tail_y = game.tail",
+)
 
 
 def danger(name: str, squares: int) -> dict[str, str]:

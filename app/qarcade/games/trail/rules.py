@@ -35,6 +35,7 @@ class Trail(World):
     arrival_reward: float = reward(5000, "The reward for reaching the end of the trail.")
     death_reward: float = reward(-1000, "The reward for dying.")
     day_reward: float = reward(-1, "The reward for each day spent.")
+    mile_reward: float = reward(0, "What is added for each mile travelled.")
     progress_credit: float = setting(
         0.0, "The share of the death penalty that is forgiven by the last mile.", is_reward=True
     )
@@ -123,6 +124,7 @@ def live_day(trail: Trail, move: int, rolled: int, happens: bool) -> tuple[float
     trail.score = trail.miles
 
     earned = 0.0 if trail.pay_on_arrival else trail.day_reward
+    earned += trail.mile_reward * rolled if move == TRAVEL else 0.0
     died, arrived = trail.health <= 0, trail.miles >= trail.goal
     if died:
         earned += trail.death_reward * (1 - trail.progress_credit * progress(trail))
