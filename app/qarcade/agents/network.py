@@ -1,117 +1,116 @@
 """A neural network, inputs → 120 → 120 → one value an action, and the Adam optimiser.
 
 The hidden units are ReLUs and the output is linear. In the code, d_x stands for ∂loss / ∂x.
+`multiply(a, b, out)` puts the matrix product a · b in `out`.
 """
+
+from functools import cache
 
 import numpy as np
 
 from qarcade.agents.matrices import (
-    HIDDEN,
-    WIDTH,
     ZERO,
-    add_product,
-    add_rows,
-    fill_rows,
-    relu,
+    add_bias_and_relu,
+    multiply,
+    stop_where_silent,
+    sum_rows,
+    transpose,
     vectorised,
     weigh,
 )
-from qarcade.core.record import Floats, Ints, Record, array
+from qarcade.core.record import Floats, Record, array
 
-MAX_INPUTS, MAX_ACTIONS, MAX_BATCH = 32, 8, 512
+HIDDEN, MAX_BATCH = 120, 512
 BETA1, BETA2 = 0.9, 0.999
-ZEROS = np.zeros(WIDTH, np.float32)
 TINY, ADAM_EPSILON = np.float32(1e-30), np.float32(1e-8)
 
 
 class Layers(Record):
     """The weights, or anything else that has one number for each of them."""
 
-    w1: Floats = array(np.float32, MAX_INPUTS, WIDTH)  # [from, to]
-    b1: Floats = array(np.float32, 1, WIDTH)
-    w2: Floats = array(np.float32, HIDDEN, WIDTH)  # [to, from]
-    b2: Floats = array(np.float32, 1, WIDTH)
-    w3: Floats = array(np.float32, MAX_ACTIONS, WIDTH)  # [to, from]
-    b3: Floats = array(np.float32, 1, MAX_ACTIONS)
+    w1: Floats  # [from, to]
+    b1: Floats
+    w2: Floats  # [from, to]
+    b2: Floats
+    w3: Floats  # [to, from]
+    b3: Floats
 
 
 class Batch(Record):
     """Inputs on their way through the network, and errors on their way back: a row for each."""
 
-    x: Floats = array(np.float32, MAX_BATCH, MAX_INPUTS)
-    h1: Floats = array(np.float32, MAX_BATCH, WIDTH)
-    h2: Floats = array(np.float32, MAX_BATCH, WIDTH)
-    q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
-    d_q: Floats = array(np.float32, MAX_BATCH, MAX_ACTIONS)
-    d_h2: Floats = array(np.float32, MAX_BATCH, WIDTH)
-    d_h1: Floats = array(np.float32, MAX_BATCH, WIDTH)
-    picked: Ints = array(np.uint32, MAX_BATCH)
+    x: Floats
+    h1: Floats
+    h2: Floats
+    q: Floats
+    d_q: Floats
+    d_h2: Floats
+    d_h1: Floats
+    w2_transposed: Floats
+
+
+@cache
+def sized(inputs: int, actions: int) -> tuple[type[Layers], type[Batch]]:
+    """The two records, with arrays that fit a network of this shape."""
+    weights = {"w1": (inputs, HIDDEN), "w2": (HIDDEN, HIDDEN), "w3": (actions, HIDDEN)}
+    biases = {"b1": (HIDDEN,), "b2": (HIDDEN,), "b3": (actions,)}
+    widths = {"x": inputs, "q": actions, "d_q": actions}
+    widths |= dict.fromkeys(("h1", "h2", "d_h1", "d_h2"), HIDDEN)
+    layers = {name: array(np.float32, *shape) for name, shape in (weights | biases).items()}
+    batch = {name: array(np.float32, MAX_BATCH, width) for name, width in widths.items()}
+    batch["w2_transposed"] = layers["w2"]
+    return type("Layers", (Layers,), layers), type("Batch", (Batch,), batch)
+
+
+def randomise(net: Layers, random: np.random.Generator) -> None:
+    """Small first weights, which are smaller the more inputs a unit has."""
+    for w in (net.w1, net.w2, net.w3.T):
+        w[:] = random.uniform(-1, 1, w.shape) / np.sqrt(len(w))
 
 
 @vectorised
-def forward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int) -> None:
-    x, h1, h2 = batch.x[:rows, :inputs], batch.h1[:rows], batch.h2[:rows]
+def forward(net: Layers, batch: Batch, rows: int) -> None:
+    """Fill the first rows of `batch.q` from those of `batch.x`."""
+    x, h1, h2, q = batch.x[:rows], batch.h1[:rows], batch.h2[:rows], batch.q[:rows]
 
-    fill_rows(h1, net.b1[0])  # h1 = relu(x · w1 + b1)
-    add_product(h1, x, net.w1, batch.picked)
-    relu(h1)
+    multiply(x, net.w1, h1)  # h1 = relu(x · w1 + b1)
+    add_bias_and_relu(h1, net.b1)
 
-    weigh(h2, h1, net.w2, net.b2[0])  # h2 = relu(h1 · w2ᵀ + b2)
-    relu(h2)
+    multiply(h1, net.w2, h2)  # h2 = relu(h1 · w2 + b2)
+    add_bias_and_relu(h2, net.b2)
 
-    weigh(batch.q[:rows], h2, net.w3[:actions], net.b3[0])  # q = h2 · w3ᵀ + b3
-
-
-@vectorised
-def backward(net: Layers, batch: Batch, rows: int, inputs: int, actions: int, d: Layers) -> None:
-    """`forward` in reverse: given `batch.d_q`, add the gradient of every weight to `d`."""
-    x, h1, h2 = batch.x[:rows, :inputs], batch.h1[:rows], batch.h2[:rows]
-    d_q, d_h2, d_h1 = batch.d_q[:rows, :actions], batch.d_h2[:rows], batch.d_h1[:rows]
-
-    add_product(d.w3, d_q.T, h2, batch.picked)  # a weight's gradient: its output's d × its input
-    add_rows(d.b3[0], d_q)  # a bias is a weight whose input is 1
-    pass_back(d_h2, d_q, net.w3, h2, batch.picked)
-
-    add_product(d.w2, d_h2.T, h1, batch.picked)
-    add_rows(d.b2[0], d_h2)
-    pass_back(d_h1, d_h2, net.w2, h1, batch.picked)
-
-    add_product(d.w1, x.T, d_h1, batch.picked)
-    add_rows(d.b1[0], d_h1)
+    weigh(h2, net.w3, net.b3, q)  # q = h2 · w3ᵀ + b3
 
 
 @vectorised
-def pass_back(d_h: Floats, d_above: Floats, w: Floats, h: Floats, picked: Ints) -> None:
-    """d_h = d_above · w, except that nothing flows back through a silent ReLU."""
-    fill_rows(d_h, ZEROS)
-    add_product(d_h, d_above, w, picked)
-    for row in range(len(h)):
-        for j in range(WIDTH):
-            d_h[row, j] *= np.float32(h[row, j] > 0)
+def backward(net: Layers, batch: Batch, rows: int, d: Layers) -> None:
+    """`forward` in reverse: given `batch.d_q`, put the gradient of every weight in `d`."""
+    x, h1, h2 = batch.x[:rows], batch.h1[:rows], batch.h2[:rows]
+    d_q, d_h2, d_h1 = batch.d_q[:rows], batch.d_h2[:rows], batch.d_h1[:rows]
+
+    multiply(d_q.T, batch.h2, d.w3[:])  # a weight's gradient: its input × its output's gradient
+    sum_rows(d_q, d.b3)  # a bias is a weight whose input is 1
+    multiply(d_q, net.w3, d_h2)
+    stop_where_silent(d_h2, h2)  # nothing flows back through a ReLU whose output was 0
+
+    multiply(h1.T, batch.d_h2, d.w2[:])
+    sum_rows(d_h2, d.b2)
+    transpose(net.w2, batch.w2_transposed)
+    multiply(d_h2, batch.w2_transposed, d_h1)
+    stop_where_silent(d_h1, h1)
+
+    multiply(x.T, batch.d_h1, d.w1[:])
+    sum_rows(d_h1, d.b1)
 
 
 @vectorised
-def adam(
-    net: Layers, gradient: Layers, mean: Layers, square: Layers, inputs: int, rate: float, t: int
-) -> None:
-    """Take step number `t` (Kingma & Ba, 2015, section 2), and clear the gradient."""
-    size = np.float32(rate * np.sqrt(1 - BETA2**t) / (1 - BETA1**t))
-    adam_rows(net.w1[:inputs], gradient.w1, mean.w1, square.w1, size)
-    adam_rows(net.b1, gradient.b1, mean.b1, square.b1, size)
-    adam_rows(net.w2, gradient.w2, mean.w2, square.w2, size)
-    adam_rows(net.b2, gradient.b2, mean.b2, square.b2, size)
-    adam_rows(net.w3, gradient.w3, mean.w3, square.w3, size)
-    adam_rows(net.b3, gradient.b3, mean.b3, square.b3, size)
-
-
-@vectorised
-def adam_rows(w: Floats, gradient: Floats, mean: Floats, square: Floats, size: np.float32) -> None:
-    for i in range(w.shape[0]):
-        for j in range(w.shape[1]):
-            g = gradient[i, j]
-            m = np.float32(BETA1) * mean[i, j] + np.float32(1 - BETA1) * g
-            v = np.float32(BETA2) * square[i, j] + np.float32(1 - BETA2) * g * g
-            w[i, j] -= size * m / (np.sqrt(v) + ADAM_EPSILON)
-            # A dead unit's averages would fade into numbers so tiny that processors crawl.
-            mean[i, j], square[i, j] = m if abs(m) > TINY else ZERO, max(v, TINY)
-            gradient[i, j] = 0
+def adam(w: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, t: int) -> None:
+    """Step number `t` of Kingma & Ba (2015, section 2), on all the weights in one flat array."""
+    size = np.float32(rate * np.sqrt(1 - BETA2 ** float(t)) / (1 - BETA1 ** float(t)))
+    for i in range(len(w)):
+        g = gradient[i]
+        m = np.float32(BETA1) * mean[i] + np.float32(1 - BETA1) * g
+        v = np.float32(BETA2) * square[i] + np.float32(1 - BETA2) * g * g
+        w[i] -= size * m / (np.sqrt(v) + ADAM_EPSILON)
+        # A dead unit's averages would fade into numbers so tiny that processors crawl.
+        mean[i], square[i] = m if abs(m) > TINY else ZERO, max(v, TINY)

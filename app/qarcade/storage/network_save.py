@@ -1,4 +1,4 @@
-"""A deep Q-network on disk: one .npz with its weights, optimiser, replay memory and run."""
+"""What a deep Q-network adds to a save: its weights, optimiser, scales and replay memory."""
 
 import json
 from pathlib import Path
@@ -6,9 +6,9 @@ from typing import cast
 
 import numpy as np
 
-from qarcade.agents.matrices import HIDDEN
-from qarcade.agents.network_brain import MEAN, ONLINE, SQUARE, TARGET, Network
+from qarcade.agents.network_q import MEAN, ONLINE, SQUARE, TARGET, Network
 from qarcade.core.errors import UserError
+from qarcade.core.space import Space
 from qarcade.storage import run_state
 from qarcade.storage.reading import naming, read_bytes
 from qarcade.storage.run_state import Arrays, Facts
@@ -16,17 +16,71 @@ from qarcade.training.run import Run
 
 SETS = {"online": ONLINE, "target": TARGET, "adam_mean": MEAN, "adam_square": SQUARE}
 COUNTERS = ("remembered", "updates", "target_copies")
+SWITCHES = ("is_calibrated", "is_mid_game")
+STATES = ("replay_state", "replay_state_next")
+
+
+def capture(run: Run) -> tuple[Facts, Arrays]:
+    network = cast(Network, run.q)
+    progress = network.progress[0]
+    facts = {name: progress[name].item() for name in progress.dtype.names}
+    replay = run_state.columns_of("replay", network.replay[: progress.remembered])
+    return facts, _weights(network) | _scales(network) | replay
+
+
+def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
+    network, space = cast(Network, run.q), run.setup.senses.space
+    if "value_scale" not in facts:
+        facts, arrays = _from_format_1(network, space, facts, arrays)
+    for name, view in (_weights(network) | _scales(network)).items():
+        view[:] = run_state.array(arrays, name, view.dtype, view.shape)
+    if (network.encodings["spread"] <= 0).any():
+        raise UserError("its array 'input_spread' holds an impossible value")
+    progress = network.progress[0]
+    for name in COUNTERS:
+        progress[name] = run_state.whole(facts, name)
+    for name in SWITCHES:
+        progress[name] = run_state.entry(facts, name, bool)
+    progress.loss = run_state.number(facts, "loss")
+    progress.value_scale = run_state.number(facts, "value_scale", 1e-30, 1e30)
+    kept = run_state.fill_columns(network.replay, "replay", arrays, {"action": len(space.actions)})
+    if kept != min(progress.remembered, len(network.replay)):
+        raise UserError("its replay memory does not match its count of remembered steps")
+    for name in STATES:
+        if ((space.sizes > 0) & ((arrays[name] < 0) | (arrays[name] >= space.sizes))).any():
+            raise UserError(f"its array {name!r} holds an impossible value")
+
+
+def _from_format_1(
+    network: Network, space: Space, facts: Facts, arrays: Arrays
+) -> tuple[Facts, Arrays]:
+    """It scaled nothing, and kept each state as one number."""
+    added = _scales(network)
+    for name in STATES:
+        packed = run_state.array(arrays, name, np.int64, (None,), below=space.state_count)
+        added[name] = space.unpack(packed).astype(network.replay["state"].dtype)
+    added["replay_leads_on"] = np.zeros(len(packed), np.bool_)
+    return facts | {"value_scale": 1, "is_calibrated": True, "is_mid_game": False}, arrays | added
+
+
+def _weights(network: Network) -> Arrays:
+    """Views of them, all as [from, to]."""
+    views: Arrays = {}
+    for name, at in SETS.items():
+        net = network.layers[at]
+        views |= {f"{name}_{part}": net[part] for part in net.dtype.names}
+        views[f"{name}_w3"] = net.w3.T
+    return views
+
+
+def _scales(network: Network) -> Arrays:
+    return {f"input_{name}": network.encodings[name] for name in ("centre", "spread")}
 
 
 def write(run: Run) -> bytes:
-    network = cast(Network, run.q)
-    facts, arrays = run_state.capture(run)
-    progress = network.progress[0]
-    facts |= {name: int(progress[name]) for name in COUNTERS} | {"loss": float(progress.loss)}
-    arrays |= _weights(network) | run_state.columns_of(
-        "replay", network.replay[: progress.remembered]
-    )
-    return run_state.pack({"run": np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays})
+    (facts, arrays), (own_facts, own_arrays) = run_state.capture(run), capture(run)
+    text = np.frombuffer(json.dumps(facts | own_facts).encode(), np.uint8)
+    return run_state.pack({"run": text, **arrays, **own_arrays})
 
 
 def read_facts(path: Path) -> Facts:
@@ -38,24 +92,10 @@ def read(path: Path) -> Run:
         arrays = run_state.unpack(read_bytes(path))
         facts = _facts_in(arrays)
         run = Run(run_state.setup_from(facts))
-        network, space = run.q, run.setup.senses.space
-        if not isinstance(network, Network):
+        if not isinstance(run.q, Network):
             raise UserError("it describes a table, not a network")
         run_state.restore(run, facts, arrays)
-        for name, weights in _weights(network).items():
-            weights[:] = run_state.array(arrays, name, np.float32, weights.shape)
-        progress = network.progress[0]
-        for name in COUNTERS:
-            progress[name] = run_state.whole(facts, name)
-        progress.loss = run_state.number(facts, "loss")
-        limits = {
-            "state": space.state_count,
-            "state_next": space.state_count,
-            "action": len(space.actions),
-        }
-        kept = run_state.fill_columns(network.replay, "replay", arrays, limits)
-        if kept != min(progress.remembered, len(network.replay)):
-            raise UserError("its replay memory does not match its count of remembered steps")
+        restore(run, facts, arrays)
     return run
 
 
@@ -67,21 +107,3 @@ def _facts_in(arrays: Arrays) -> Facts:
     except (ValueError, RecursionError) as error:
         raise UserError("its description is damaged") from error
     return facts
-
-
-def _weights(network: Network) -> Arrays:
-    """Views of the weights in use, in their plain shapes."""
-    inputs, actions = network.inputs.shape[1], network.values.shape[1]
-    views: Arrays = {}
-    for name, at in SETS.items():
-        net = network.layers[at]
-        plain = (
-            net.w1[:inputs, :HIDDEN],
-            net.b1[0, :HIDDEN],
-            net.w2[:, :HIDDEN].T,
-            net.b2[0, :HIDDEN],
-            net.w3[:actions, :HIDDEN].T,
-            net.b3[0, :actions],
-        )
-        views |= {f"{name}_{part}": view for part, view in zip(net.dtype.names, plain, strict=True)}
-    return views

@@ -1,0 +1,37 @@
+"""The replay memory: the latest steps, in a ring, where each new one replaces the oldest."""
+
+from typing import Any
+
+import numpy as np
+
+from qarcade.core.compiling import compiled
+from qarcade.core.errors import UserError
+from qarcade.core.record import Record, Rows, dtype_of, with_array
+from qarcade.core.space import Space
+
+MAX_BYTES = 150_000_000  # the window keeps a copy too
+
+
+class Experience(Record):
+    state: Any  # a vector of facts, like `state_next`
+    state_next: Any
+    action: int
+    reward: float
+    terminated: bool
+    leads_on: bool  # the next step in the ring follows from this one, and was not a random move
+
+
+def new_replay(space: Space, steps: int) -> Rows:
+    fits_a_byte = all(0 < fact.size <= 256 for fact in space.facts)
+    kind = Experience
+    for name in ("state", "state_next"):
+        kind = with_array(kind, name, np.uint8 if fits_a_byte else np.float32, (len(space.facts),))
+    if steps > (most := MAX_BYTES // dtype_of(kind).itemsize):
+        raise UserError(f"states of {len(space.facts):,} facts need a replay of {most:,} or less")
+    return kind.many(steps)
+
+
+@compiled
+def copy_row(source: Any, destination: Any) -> None:
+    for i in range(len(source)):
+        destination[i] = source[i]

@@ -1,0 +1,63 @@
+"""Snake's presets for the deep Q-network."""
+
+from qarcade.games.game import Budget, Preset
+from qarcade.games.snake import bare, far_senses, practice
+from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
+from qarcade.games.snake.turns import TURNING
+
+DQN = Preset(
+    "dqn",
+    "A 13-120-120-5 neural network in place of the table. It sees only a few squares ahead.",
+    THIRTEEN,
+    Budget(episodes=175),
+    opening_speed=500,
+    settings={
+        **{"alpha": 0.001, "alpha_halflife": 10_000, "gamma": 0.8},
+        **{"epsilon": 1.0, "epsilon_decay": 0.999},
+        # Straight steps cost a little, since a zigzag walls off less of the board.
+        **{"death_reward": -20, "step_reward": -0.4, "turn_reward": 0.4},
+    },
+    agent="dqn",
+    rules=WARY_RULES,
+)
+
+DQN_SPACE = Preset(
+    "dqn-space",
+    "A neural network that is given the facts of the space senses.",
+    far_senses.SPACE,
+    Budget(steps=1_000_000),
+    opening_speed=5000,
+    settings={
+        **{"gamma": 0.8, "epsilon": 0.02, "epsilon_decay": 0.999999},
+        # Large batches and a quickly falling α keep down the noise that can make it circle.
+        **{"alpha": 0.005, "alpha_halflife": 1000, "batch": 128, "learn_every": 32},
+        "target_every": 100,
+        **{"death_reward": -300, "turn_reward": -1, "practice_steps": 1_000_000},
+    },
+    agent="dqn",
+    test_episodes=100,
+    actions=TURNING,
+    rules=far_senses.OPEN_RULES,
+    aside=far_senses.practice_notice,
+)
+
+DQN_BARE = Preset(
+    "dqn-bare",
+    "A neural network that sees only the squares near its head.",
+    bare.BARE_SENSES,
+    Budget(steps=2_000_000),
+    opening_speed=50_000,
+    settings={
+        **{"cols": 10, "rows": 10, "starving_kills": True},
+        **{"apple_reward": 1, "death_reward": -5},
+        **{"alpha": 0.001, "alpha_halflife": 30_000, "gamma": 0.97},
+        **{"epsilon": 0.3, "epsilon_decay": 0.99997, "epsilon_min": 0.001},
+        **{"batch": 64, "learn_every": 16, "target_every": 100, "reward_steps": 5},
+        **{"replay": 300_000, "warm_up": 1000},
+    },
+    agent="dqn",
+    test_episodes=200,
+    actions=TURNING,
+    rules=bare.BARE_RULES,
+    aside=practice.notice,
+)
