@@ -96,6 +96,13 @@ class Space:
     def pack(self, digits: ArrayLike) -> NDArray[Any]:
         return np.asarray(digits, np.int64) @ self.place_values
 
+    def sorting_order(self, states: ArrayLike) -> NDArray[np.intp]:
+        """The order that sorts states by their first fact, then by the next."""
+        states, key = np.asarray(states), np.int64(0)
+        for place, size in zip(self.place_values, self.sizes, strict=True):
+            key = key * size + states // place % size
+        return np.argsort(key)
+
     def read(self, state: State) -> dict[str, str]:
         """One state, fact by fact."""
         digits = self.unpack(state).tolist()

@@ -87,7 +87,7 @@ def read_code(path: Path) -> Code:
     functions = {role: defined[role] for role in ARGUMENTS if role in defined}
     _check_spelling(defined, source, str(path))
     settings, actions = defined.get("SETTINGS", {}), defined.get("ACTIONS", "")
-    if problem := _settings_problem(settings):
+    if problem := settings_problem(settings):
         raise _fault_at("SETTINGS", str(path), problem)
     if not isinstance(actions, str):
         raise _fault_at("ACTIONS", str(path), 'ACTIONS must be a word, such as "turns".')
@@ -154,7 +154,7 @@ def _check_spelling(defined: Mapping[str, Any], source: str, file: str) -> None:
                 raise fault(value, f"Nothing calls {name}. Did you mean to name it {near[0]}?")
 
 
-def _settings_problem(settings: object) -> str:
+def settings_problem(settings: object) -> str:
     if not isinstance(settings, dict) or len(settings) > MAX_SETTINGS:
         return f'SETTINGS must be a dict of up to {MAX_SETTINGS} numbers, such as {{"cost": 0.1}}.'
     for name, value in settings.items():

@@ -20,6 +20,8 @@ MAX_STATES = 1_000_000  # also the most values that all facts together may take
 MAX_FACTS = 256
 INPUTS_FOR_A_WORD = 8
 PLAIN_WORD = re.compile(r"(?!(?i:true|false|nan|inf|infinity|none)$)[^\W\d_](?:[\w -]{0,60}\w)?")
+NUMBER = re.compile(r"[-+−]?\d*[.,]?\d+([eE][-+]?\d+)?")
+OTHER_WORD = re.compile(r"\[[\w%<>\[\] .+~/-]*\]|<[\w%.~/-]*>|_-?\d+|-?inf|none")
 
 
 def facts_of(result: Any) -> tuple[Sequence[Any], Sequence[Any]]:
@@ -62,6 +64,13 @@ def as_word(value: Any) -> str:
     )
 
 
+def is_word(text: str) -> bool:
+    """Whether `as_word` could have made it."""
+    return (
+        any(kind.fullmatch(text) for kind in (PLAIN_WORD, NUMBER, OTHER_WORD)) and "," not in text
+    )
+
+
 def as_numbers(value: Any) -> Iterator[float]:
     """A fact's value as a network's inputs. A word becomes a fixed pattern of ones and zeros."""
     if isinstance(value, tuple | list | np.ndarray):
@@ -101,9 +110,9 @@ class OpenFact(Fact):
         """The digit of a value that may have been through a spreadsheet."""
         word = cell.strip()
         if word not in self._digits:
-            if re.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?", word):
+            if NUMBER.fullmatch(word):
                 word = as_word(float(word.replace(",", ".").replace("−", "-")))
-            elif not re.fullmatch(r"\[[\w%<>\[\] .+~-]*\]|<[\w%.~-]*>|_-?\d+|-?inf|none", word):
+            elif not is_word(word):
                 word = as_word(word)
         return self.digit_of(word)
 
@@ -141,9 +150,19 @@ class OpenSpace(Space):
                 self._numbers[key] = len(self._digits) - 1
             return self._numbers[key]
 
+    def sorting_order(self, states: ArrayLike) -> NDArray[np.intp]:
+        digits = self.unpack(states).T
+        ranks = [
+            fact.ranks()[column] for fact, column in zip(self._open_facts, digits, strict=True)
+        ]
+        return np.lexsort(ranks[::-1])
+
+    @property
+    def _open_facts(self) -> list[OpenFact]:
+        return [fact for fact in self.facts if isinstance(fact, OpenFact)]
+
     def finest_fact(self) -> OpenFact:
-        facts = [fact for fact in self.facts if isinstance(fact, OpenFact)]
-        return max(facts, key=lambda fact: len(fact.met))
+        return max(self._open_facts, key=lambda fact: len(fact.met))
 
     def unpack(self, states: ArrayLike) -> NDArray[np.int64]:
         states, blank = np.asarray(states, np.int64), bytes(4 * len(self.facts))
