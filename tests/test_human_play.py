@@ -8,7 +8,7 @@ from qarcade.games.game import WIN
 from qarcade.games.snake.rules import DOWN, LEFT, RIGHT, STRIDE, UP
 from qarcade.training.setup import Setup
 from qarcade.ui import showcase
-from qarcade.ui.high_scores import HighScores
+from qarcade.ui.high_scores import HighScores, Score
 from qarcade.ui.kit.words import exact
 from tests.helpers import learned
 
@@ -116,16 +116,29 @@ def test_high_scores_survive_a_restart_and_hints_set_none(app):
 
 def test_each_board_and_speed_has_its_own_high_scores(tmp_path):
     def best(game, speed="Normal", seed=0, **settings):
-        return HighScores(tmp_path, Setup.choose(game, None, None, settings, seed=seed), speed).best
+        setup = Setup.choose(game, None, None, settings, seed=seed)
+        return next((each.score for each in HighScores(tmp_path, setup, speed).scores), None)
 
     lists = [HighScores(tmp_path, Setup.choose(game), "Normal") for game in ("snake", "treasure")]
     for scores in lists:  # as two windows would
-        assert [scores.enter(score) for score in (5, 9, 9, 1, 2, 0)] == [0, 0, 1, 3, 3, None]
+        assert [scores.enter(Score(score, 0, "")) for score in (5, 9, 9, 1, 2, 0)] == [
+            0,
+            0,
+            1,
+            3,
+            3,
+            None,
+        ]
         scores.save()
     assert best("snake") == best("snake", seed=3, alpha=0.5, death_reward=-7) == 9
     assert best("treasure") == 9
     assert best("snake", "Slow") is best("snake", cols=10) is None
     assert best("treasure", seed=1) is best("treasure", treasure_reward=999) is None
+
+
+def test_the_quicker_arrival_beats_the_one_that_rolled_further():
+    assert Score(501, 120, "").beats(Score(514, 150, ""))
+    assert Score(514, 150, "").beats(Score(499, 0, ""))
 
 
 def test_a_faster_snake_moves_sooner(app, clock):

@@ -3,8 +3,9 @@ import pandas as pd
 import pygame
 import pytest
 
-from qarcade.storage import saves, tidying
+from qarcade.storage import marking, saves, tidying
 from qarcade.storage.catalog import entries_if_any
+from qarcade.training.setup import Setup
 from qarcade.ui import session
 from tests.driver import Driver
 from tests.helpers import learned, trained
@@ -207,3 +208,30 @@ def test_a_bare_table_is_read_for_the_game_on_show(app, tmp_path):
     app.pause()
     assert app.screen.session.setup.preset.name == "cliff"
     assert app.worker.copy.q.values.max() > 180
+
+
+def test_on_the_menu_a_bare_table_is_asked_for_its_game(app, tmp_path):
+    np.savetxt(tmp_path / "q.txt", np.ones((16, 4)))
+    app.drop(tmp_path / "q.txt")
+    app.type("trail")
+    app.key(pygame.K_RETURN)
+    assert "16 × 4" in app.dialog.words
+
+
+def test_dropping_several_saves_ranks_them_as_mark_does(app, tmp_path):
+    (folder := tmp_path / "class").mkdir()
+    for name, steps in (("early", 30), ("late", 1900)):
+        saves.save(trained("treasure", "cliff", steps=steps), folder / f"{name}.qtable")
+    (folder / "broken.qtable").write_text("1,2\n3")
+    app.drop(*folder.iterdir())
+    paths = marking.hand_ins([folder])
+    assert app.dialog.marks == marking.mark(Setup.choose("treasure", "cliff"), paths)
+    assert [bool(mark.error) for mark in app.dialog.marks] == [False, False, True]
+    app.click("Export CSV")
+    app.key(pygame.K_RETURN)
+    assert len(pd.read_csv(app.shell.folder / "marks.csv")) == 3
+    app.click("late.qtable")
+    assert app.worker.snapshot.steps >= 1900
+
+    app.drop(folder / "early.qtable", folder / "early.qtable.json")
+    assert (app.dialog, app.worker.snapshot.steps < 1900) == (None, True)

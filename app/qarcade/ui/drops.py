@@ -6,10 +6,12 @@ from pathlib import Path
 from qarcade.core.errors import UserError
 from qarcade.games import GAMES
 from qarcade.storage.maps import read_map
+from qarcade.storage.marking import hand_ins
 from qarcade.storage.reading import first_bytes, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.ui import files
+from qarcade.ui.dialogs.ranking import rank
 from qarcade.ui.panels.editor import announce
 from qarcade.ui.screens.game import GameScreen, open_run, open_session
 from qarcade.ui.shell import Shell
@@ -18,13 +20,31 @@ MAP_ONLY, MAP_OR_TABLE = (".map", ".lay"), (".txt", ".csv")
 
 
 def receive(shell: Shell, paths: list[Path]) -> None:
-    path, screen = paths[0], shell.screens[-1]
+    screen = shell.screens[-1]
     on_show = screen.session.setup if isinstance(screen, GameScreen) else None
-    if is_map(path):
+
+    def open_agent(path: Path, world: Setup | None) -> None:
+        files.load(shell, path, None, partial(open_run, shell), world)
+
+    def sort_out(found: dict[str, Path]) -> None:
+        if len(found) > 1:
+            rank(shell, found, on_show, open_agent)
+        else:  # a table with its side file is one agent
+            open_agent(next(iter(found.values())), on_show)
+
+    path = paths[0]
+    if len(paths) > 1 or is_folder(path):
+        shell.work("Looking through the files", lambda _: hand_ins(paths), sort_out)
+    elif is_map(path):
         if not screen.drop(path):
             open_map(shell, path)
-    elif path.suffix.lower() in MAP_OR_TABLE or not screen.drop(path):
-        files.load(shell, path, None, partial(open_run, shell), on_show)
+    else:
+        open_agent(path, on_show)
+
+
+def is_folder(path: Path) -> bool:
+    with naming(path):
+        return path.is_dir()
 
 
 def is_map(path: Path) -> bool:

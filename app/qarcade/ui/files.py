@@ -5,13 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from qarcade.core.errors import UserError
+from qarcade.games import GAMES
 from qarcade.storage import autosave, catalog, saves
 from qarcade.storage.hints import Hints
+from qarcade.storage.lone_table import GameNeededError
 from qarcade.storage.reading import expanded
 from qarcade.storage.saves import Loaded
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.training.warmup import Report, warm_up
+from qarcade.ui.dialogs.basic import Prompt
 from qarcade.ui.dialogs.browser import Browser
 from qarcade.ui.renderers import look_of
 from qarcade.ui.session import Session
@@ -43,20 +46,27 @@ def load(
 ) -> None:
     """With a `game`, the agent must be of it. A bare table is read for the world `on_show`."""
 
-    def job(report: Report) -> Loaded:
-        loaded = read(path, game, on_show)
+    def job(report: Report) -> Loaded | GameNeededError:
+        try:
+            loaded = read(path, game, on_show)
+        except GameNeededError as question:
+            return question
         look_of(loaded.run.setup.game)
         return loaded
 
+    def finish(result: Loaded | GameNeededError) -> None:
+        if isinstance(result, GameNeededError):
+            words = f"{path.name} does not say what it is for."
+            ask_for_game(shell, words, lambda named: load(shell, path, named, then))
+        else:
+            prepare(shell, result.run.setup, partial(begin, result))
+
     def begin(loaded: Loaded) -> None:
         then(loaded.run)
-        if path.parent != catalog.CHAMPIONS and path.parent.name != autosave.FOLDER:
+        if is_named_by_user(path):
             shell.saved_as[loaded.run.setup.title] = path
         if loaded.notes:
             shell.notify(f"Loaded: {'; '.join(loaded.notes)}.")
-
-    def finish(loaded: Loaded) -> None:
-        prepare(shell, loaded.run.setup, partial(begin, loaded))
 
     shell.work(f"Loading {path.name}", job, finish)
 
@@ -66,12 +76,24 @@ def read(path: Path, game: str | None, on_show: Setup | None) -> Loaded:
     if on_show is None or entry is None or entry.game:
         return saves.load(path, game)
     try:
-        return saves.load(path, on_show.game.name, on_show.preset.name, Hints.like(on_show))
+        return saves.load(path, on_show.game.name, hints=Hints.like(on_show))
     except UserError as error:
-        try:  # it may name its own columns
+        try:  # its columns may name another game
             return saves.load(path, game)
         except UserError:
             raise error from None
+
+
+def is_named_by_user(path: Path) -> bool:
+    """Saving never suggests replacing a champion, an autosave or someone's bare table."""
+    entry = catalog.entry_of(path)
+    is_ours = path.parent == catalog.CHAMPIONS or path.parent.name == autosave.FOLDER
+    return bool(entry and entry.game) and not is_ours
+
+
+def ask_for_game(shell: Shell, why: str, use: Callable[[str], object]) -> None:
+    words = f"{why} Type {', '.join(GAMES)}, or a Gymnasium task as in gym:Taxi-v4."
+    shell.show(Prompt("Which game?", words, "", lambda name: use(name.strip()), "Open"))
 
 
 def ask_to_load(shell: Shell, game: str | None, then: Then) -> None:

@@ -17,7 +17,7 @@ from qarcade.training.loop import LastStep
 from qarcade.training.run import FrozenPlayer, Run
 from qarcade.training.setup import Setup
 from qarcade.ui.background import in_background
-from qarcade.ui.high_scores import HighScores
+from qarcade.ui.high_scores import HighScores, Score
 from qarcade.ui.kit.keys import ENTER
 from qarcade.ui.renderers import look_of
 from qarcade.ui.rivals import champion_for
@@ -151,7 +151,7 @@ class HumanGame:
         if world.over:
             self._ended_at = time.monotonic()
             if not self.was_helped:
-                self.place = self.high_scores.enter(float(world.score))
+                self.place = self.high_scores.enter(Score.of(world))
                 self._keep_scores()
 
     def _teach(self, move: int) -> Future[LastStep] | None:

@@ -80,8 +80,9 @@ class Controls(Canvas):
         self.focus.follow(self.regions)
         if self.focus.region and in_front:
             self.mouse = self.focus.area.center
-            self.outline(self.focus.area.inflate(8, 8), BACKGROUND, 12, 5)
-            self.outline(self.focus.area.inflate(6, 6), TEXT, 11, 2.5)
+            ring = self.focus.area.inflate(10, 8)
+            self.outline(ring.inflate(2, 2), BACKGROUND, 12, 4.5)  # so that it shows on a board too
+            self.outline(ring, TEXT, 11, 2.5)
         self._draw_tip()
 
     def handle(self, event: Event) -> None:

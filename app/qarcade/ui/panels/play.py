@@ -7,6 +7,7 @@ import pygame
 from pygame import FRect
 
 from qarcade.games.game import WIN
+from qarcade.ui.high_scores import Score
 from qarcade.ui.human import AGENT, CHAMPION, NOBODY, PACES, HumanGame
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_top, inset
@@ -65,7 +66,8 @@ class PlayPanel:
             who = f"The champion {human.rival.setup.preset.name}"
             words = f"{who if human.opponent == CHAMPION else 'The agent'}, on the same seed."
             self._rivals.draw(ui, theirs, human.rival.world, speed, words)
-        self._own.draw(ui, area, world, speed, "You.", hint=human.advice if human.hints else None)
+        status = "You." if human.rival else ""
+        self._own.draw(ui, area, world, speed, status, hint=human.advice if human.hints else None)
         if human.waits_for_rival:
             self._own.banner(ui, "One moment", "The champion is on its way.")
         elif human.speed and not human.moving and not world.over:
@@ -81,7 +83,7 @@ class PlayPanel:
         human = self.human
         if human.speed:
             tips = {
-                name: f"{human.look.play_speed * share:.0f} steps a second, with its own high scores."
+                name: f"{human.look.play_speed * share:.0f} steps a second."
                 for name, share in PACES.items()
             }
             ui.chips(labelled(ui, area, "Speed"), tips, human.pace, human.set_pace)
@@ -117,11 +119,11 @@ class PlayPanel:
     def _draw_high_scores(self, ui: Controls, area: FRect) -> None:
         human, now = self.human, self.human.session.worker.snapshot
         heading(ui, area, "High scores", "Each board, speed and set of rules has its own list.")
-        for place, (score, day) in enumerate(human.high_scores.scores):
+        for place, score in enumerate(human.high_scores.scores):
             row, is_new = cut_top(area, 28, 0), place == human.place
             ui.text(f"{place + 1}.", cut_left(row, 22), colour=MUTED)
-            ui.text(brief(score), row, LARGE, GOLD if is_new else TEXT, True)
-            ui.text("this game" if is_new else day, row, SMALL, MUTED, align="midright")
+            ui.text(str(score), row, LARGE, GOLD if is_new else TEXT, True)
+            ui.text("this game" if is_new else score.day, row, SMALL, MUTED, align="midright")
         if not human.high_scores.scores:
             ui.text("None yet on this board.", cut_top(area, 28, 0), colour=MUTED)
         cut_top(area, 14, 0)
@@ -133,7 +135,7 @@ class PlayPanel:
 
     def _draw_game_over(self, ui: Controls, board: FRect) -> None:
         human, world = self.human, self.human.episode.world
-        card = centred(board, min(400, board.width - 20), 186)
+        card = centred(board, min(400, board.width - 20), 210 if human.rival else 186)
         ui.fill(card.inflate(2, 2), LINE, RADIUS + 1)
         ui.fill(card, PANEL, RADIUS)
         is_record = human.place == 0 and len(human.high_scores.scores) > 1
@@ -144,28 +146,30 @@ class PlayPanel:
         ui.text(self._own.ending(world), cut_top(card, 28, 2), LARGE, colour, True, "center")
         score = f"{human.episode.setup.game.score_name.capitalize()} {brief(world.score)}"
         ui.text(score, cut_top(card, 40, 2), TITLE + 4, bold=True, align="center")
-        news = [self._verdict(), "A new best!" if is_record else self._standing()]
-        ui.text("  ".join(news).strip(), cut_top(card, 24), colour=GOLD, align="center")
+        for news in filter(
+            None, (self._verdict(), "A new best!" if is_record else self._standing())
+        ):
+            ui.text(news, cut_top(card, 24, 0), colour=GOLD, align="center")
         again = centred(cut_bottom(card, BUTTON), 200, BUTTON)
         ui.button(again, "Play again (Enter)", "", human.restart, "main")
 
     def _standing(self) -> str:
         if self.human.was_helped:
             return "With hints, so no high score."
-        return f"Your best is {brief(self.human.high_scores.best or 0)}."
+        if self.human.place == 0:
+            return "Your first score on this board."
+        return f"Your best is {self.human.high_scores.scores[0]}."
 
     def _verdict(self) -> str:
-        if self.human.rival is None:
+        rival = self.human.rival
+        if rival is None:
             return ""
-        mine, theirs = self.human.episode.world, self.human.rival.world
-        if not theirs.over:
-            return f"Your rival has {brief(theirs.score)}…"
-        if mine.score == theirs.score and mine.outcome == theirs.outcome == WIN:
-            lead = theirs.steps - mine.steps
-            return f"You {'win' if lead > 0 else 'lose'} on time." if lead else "A draw."
-        if mine.score == theirs.score:
-            return "A draw."
-        return f"You {'beat' if mine.score > theirs.score else 'lose to'} {brief(theirs.score)}."
+        if not rival.world.over:
+            return f"Your rival plays on, with {brief(rival.world.score)}…"
+        mine, theirs = Score.of(self.human.episode.world), Score.of(rival.world)
+        if mine.beats(theirs):
+            return f"You beat your rival's {theirs}!"
+        return f"You lose to your rival's {theirs}." if theirs.beats(mine) else "A draw."
 
     def _draw_move_buttons(self, ui: Controls, area: FRect) -> None:
         human, look, moves = self.human, self.human.look, self.human.episode.setup.game.moves
