@@ -167,10 +167,14 @@ def record_game(history: History, tally: Tally, world: World, epsilon: float) ->
     row.steps, row.score, row.earned = world.steps, world.score, world.earned
     row.epsilon, row.outcome = epsilon, world.outcome
 
-    if tally.episodes == 0 or world.score > tally.best_score:
-        tally.best_score = world.score
+    best = history.labels[BEST]
+    # A practice board's scores count only until the real board has some.
+    is_first = tally.episodes == 0 or (best.practice and not world.practice)
+    counts = best.practice or not world.practice
     tally.episodes += 1
-    if history.labels[BEST].length == 0 or world.score > history.labels[BEST].score:
+    if is_first or (counts and world.score > tally.best_score):
+        tally.best_score = world.score
+    if is_first or best.length == 0 or (counts and world.score > best.score):
         keep_tape(history, world, tally.episodes, BEST)
     keep_tape(history, world, tally.episodes, LAST_WIN if world.outcome == WIN else LAST_LOSS)
     if tally.episodes % 10 == 0 or tally.episodes == 1:
@@ -194,7 +198,7 @@ def record_game(history: History, tally: Tally, world: World, epsilon: float) ->
 def keep_tape(history: History, world: World, game: int, which: int) -> None:
     label = history.labels[which]
     label.seed, label.age, label.game = world.seed, world.age, game
-    label.length, label.score = world.steps, world.score
+    label.length, label.score, label.practice = world.steps, world.score, world.practice
     playing, kept = history.moves[PLAYING], history.moves[which]
     for step in range(world.steps):
         kept[step] = playing[step]

@@ -18,6 +18,7 @@ from qarcade.core.space import State
 from qarcade.games.game import World
 from qarcade.training.changes import Changes, changes_between
 from qarcade.training.checks import Checker
+from qarcade.training.history import BEST
 from qarcade.training.loop import LastStep
 from qarcade.training.player import FOREVER
 from qarcade.training.run import Check, Mark, Run
@@ -46,6 +47,7 @@ class Snapshot:
     steps: int
     episodes: int
     best_score: float
+    best_is_practice: bool
     epsilon: float
     curve: Rows
     marks: list[Mark]
@@ -204,6 +206,7 @@ class Worker:
             steps=run.steps,
             episodes=run.episodes,
             best_score=float(run.tally.best_score),
+            best_is_practice=bool(run.history.labels[BEST].practice),
             epsilon=float(run.mind.epsilon_now),
             curve=copy_of_rows(run.curve),
             marks=run.marks,

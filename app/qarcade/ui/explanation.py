@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from qarcade.agents.agent import Line
 from qarcade.training.loop import LastStep
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.words import brief, exact, minus
@@ -42,8 +43,15 @@ def bracketed(number: str) -> str:
     return f"({number})" if number.startswith("−") else number
 
 
+def written_out(line: Line, digits: int) -> Sum:
+    numbers = [bracketed(with_digits(number, digits)) for number in line.numbers]
+    return Sum(line.name, line.working.format(*numbers), with_digits(line.result, digits))
+
+
 def update_lines(setup: Setup, last: LastStep) -> list[Sum]:
     digits = digits_to_show(last.old_value, last.new_value)
+    if setup.agent.explain:
+        return [written_out(line, digits) for line in setup.agent.explain(last, setup.values)]
     old, future, new = (
         with_digits(value, digits) for value in (last.old_value, last.future, last.new_value)
     )

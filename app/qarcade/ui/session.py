@@ -30,7 +30,6 @@ class Session:
     def __init__(self, run: Run, folder: Path | None, warn: Callable[[str], object]) -> None:
         self.folder, self._warn = folder, warn
         self.previous: Run | None = None  # the run that the latest reset or load replaced
-        self.human_best: float | None = None
         self._saver = ThreadPoolExecutor(1, "autosave")
         self._saving: list[Future[None]] = []
         self._solving: tuple[object, Future[Solution]] | None = None
@@ -51,8 +50,6 @@ class Session:
         self.autosave_now()
         if old.steps or len(old.q.experience()[0]) > 0:
             self.previous = old
-        if not old.setup.pinned().plays_like(run.setup.pinned()):  # a save spells out its map
-            self.human_best = None
         self._begin(worker)
 
     def undo(self) -> None:
@@ -61,8 +58,6 @@ class Session:
             self.replace(run)
 
     def change(self, setup: Setup) -> None:
-        if not self.setup.plays_like(setup):
-            self.human_best = None
         self.edit(partial(change_rules, setup)).result()
 
     def explore_again(self) -> None:

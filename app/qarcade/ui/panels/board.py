@@ -26,7 +26,7 @@ class Board:
         self.game, self.look = game, look_of(game)
         self.area = FRect()  # where the game itself was last drawn
         self.caption = ""  # of the overlay that was last drawn
-        self.audible = self.shows_ending = self.shows_rewards = True
+        self.audible = self.shows_rewards = True
         self.footer_room = 0.0  # kept free beside the score, for the owner's controls
         self.popups, self._effects = Popups(), Effects()
         self._renderer = self.look.renderer()
@@ -52,9 +52,12 @@ class Board:
         legend = cut_bottom(self.area, LEGEND if overlay else 0, 0)
         with ui.clipped(self.area), ui.in_dark():
             self._notice_step(ui, world, speed, explored)
-            self._renderer.draw(ui, self.area, world, self._phase(ui, speed))
+            phase = self._phase(ui, speed)
+            self._renderer.draw(ui, self.area, world, phase)
             if overlay:
-                self.caption = overlay[0].draw(ui, self.area.copy(), overlay[1])
+                self.caption = overlay[0].draw(
+                    ui, self.area.copy(), overlay[1]._replace(phase=phase)
+                )
             if hint is not None and self.look.point_at:
                 self.look.point_at(ui, self.area, world, hint)
             self._effects.draw(ui)
@@ -126,7 +129,7 @@ class Board:
         room = cut_right(row, self.footer_room, 8 if self.footer_room else 0)
         score = f"{self.game.score_name.capitalize()} {brief(world.score)}"
         ui.text(score, cut_right(row, ui.width_of(score, SMALL, True)), SMALL, TEXT, True)
-        if world.over and world.steps and self.shows_ending:
+        if world.over and world.steps:
             ending = self.ending(world)
             place = cut_left(row, min(ui.width_of(ending, SMALL + 1, True), row.width), 10)
             ui.text(ending, place, SMALL + 1, ui.accent if world.outcome == WIN else BAD, True)

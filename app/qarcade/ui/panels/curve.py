@@ -114,7 +114,12 @@ class Curve:
             for name in (clock, field)
         )
         chart.series = [
-            Series("training", x, smoothed(curve, sums)[kept], ui.accent),
+            Series(
+                "on a practice board" if now.world.practice else "training",
+                x,
+                smoothed(curve, sums)[kept],
+                ui.accent,
+            ),
             Series("frozen checks", checked_at, checked, TEXT, dots=True),
         ]
         if metric == "Score":

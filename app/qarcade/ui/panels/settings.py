@@ -17,6 +17,7 @@ from qarcade.ui.kit.layout import cut_bottom, cut_right, cut_top
 from qarcade.ui.kit.scroller import Scroller
 from qarcade.ui.kit.theme import CHIP, GOLD, MUTED, SMALL
 from qarcade.ui.kit.words import minus, spaced
+from qarcade.ui.panels.editor import keeping_drawing
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
 
@@ -134,7 +135,7 @@ class SettingsPanel:
             if item is SEED:
                 new = replace(old, seed=int(SEED.parse(value)))
             else:
-                new = old.changed({item.name: value})
+                new = keeping_drawing(old, old.changed({item.name: value}))
         except UserError as error:  # it names settings as the command line does
             raise UserError(spaced(str(error))) from error
         if new.seed != old.seed or old.needs_fresh_agent(new):

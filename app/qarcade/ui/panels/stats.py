@@ -40,11 +40,15 @@ def draw_stats(ui: Controls, area: FRect, session: Session) -> None:
             "The chance that its next move is a random one.",
         ),
         (
-            f"{name} lately",
+            f"{name} in practice" if now.world.practice else f"{name} lately",
             brief(recent_score(now.curve)) if played else "–",
             "The mean of its latest training games.",
         ),
-        ("best", brief(now.best_score) if played else "–", "Its best game in training."),
+        (
+            "best in practice" if now.best_is_practice else "best",
+            brief(now.best_score) if played else "–",
+            "Its best game in training.",
+        ),
         (
             "still learning?",
             verdict_on(session),

@@ -2,15 +2,17 @@
 
 from qarcade.training.setup import Setup
 from qarcade.ui.panels.brain import View
+from qarcade.ui.panels.linear import LINEAR_VIEW
+from qarcade.ui.panels.network import NETWORK_VIEW
 from qarcade.ui.renderers import look_of
 from qarcade.ui.renderers.facts import FACTS_OVERLAY
 from qarcade.ui.renderers.look import Overlay
-from qarcade.ui.renderers.network import NETWORK_OVERLAY
 
 PLAIN_VIEW = View()
 # By the name of the representation.
 VIEWS = {
-    "network": View({"Network": NETWORK_OVERLAY}, rows="states in its replay memory"),
+    "linear": LINEAR_VIEW,
+    "network": NETWORK_VIEW,
 }
 
 

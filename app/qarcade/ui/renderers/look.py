@@ -21,6 +21,7 @@ from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.moments import Moment
 from qarcade.ui.kit.sprites import Art, Pen, Point
 from qarcade.ui.kit.theme import Colour
+from qarcade.ui.renderers.map_tools import MapTools
 
 
 class Renderer(Protocol):
@@ -46,6 +47,7 @@ class Insight(NamedTuple):
     optimum: Callable[[], Solution | str] = no_optimum  # or the reason that there is none
     last: LastStep | None = None  # the step that led here, if it has just been learned from
     changed: Changes | None = None  # the states that this step's update reached
+    phase: float = 1  # of the latest move, for overlays that draw the player again on top
 
 
 class Key(NamedTuple):
@@ -80,6 +82,7 @@ class Look:
     moment: Callable[[Any], Moment | None] = lambda world: None  # what the latest move was
     move_notes: Callable[[Any, int], str] | None = None  # a move's costs and odds
     point_at: Callable[[Canvas, FRect, Any, int], None] | None = None  # marks a hinted move
+    map_tools: MapTools | None = None  # for the editor
     is_wide: bool = True  # two boards fit best one above the other
     watch_speed: float = 8  # steps a second that are pleasant to watch
     hurry: Callable[[Any], float] = lambda world: 1  # multiplies that, in games that last long

@@ -104,4 +104,5 @@ class Replay(Screen):
             "Drag to any moment.",
             position / length,
             lambda share: self.seek(round(share * length)),
+            steps=min(length, 100),
         )

@@ -8,6 +8,7 @@ from qarcade.games.snake.rules import DOWN, LEFT, OFFSET, OPPOSITE, RIGHT, STRID
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.moments import Moment
 from qarcade.ui.kit.sprites import Point
+from qarcade.ui.renderers.linear_snake import BARE_PATCH
 from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.snake import overlays
 from qarcade.ui.renderers.snake.renderer import SnakeRenderer, centres_of, grid_of
@@ -48,10 +49,11 @@ SNAKE_LOOK = Look(
     overlays={
         "Senses": overlays.NEAR_SENSES,
         "Fates": overlays.FAR_SENSES,
+        "Patch": BARE_PATCH,
         "Reach": overlays.REACH,
         "Lanes": overlays.ONE_WAY,
     },
-    opening_overlays=("Fates", "Senses"),
+    opening_overlays=("Patch", "Fates", "Senses"),
     spot=spot,
     moment=moment,
     point_at=overlays.point_at,
