@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from qarcade.training.setup import Setup
 from qarcade.training.warmup import warm_up
@@ -10,13 +11,10 @@ from qarcade.ui.renderers import LOOKS
 
 
 def likely_setups() -> Iterator[Setup]:
-    """The likeliest first: each game, then its champion, and then its other presets."""
-    defaults = [Setup.choose(game) for game in LOOKS]
-    yield from defaults
+    """Each game as it opens, and then its champion."""
+    yield from map(Setup.choose, LOOKS)
     for game, look in LOOKS.items():
         yield from (Setup.choose(game, preset) for preset in list(look.champions)[:1])
-    for default in defaults:
-        yield from (Setup.choose(default.game, each.name) for each in default.game.presets[1:])
 
 
 def get_ahead(is_reading: Callable[[], bool]) -> None:
@@ -25,7 +23,13 @@ def get_ahead(is_reading: Callable[[], bool]) -> None:
         while number and not is_reading():
             time.sleep(0.2)
         warm_up(setup, urgent=False)
-        if number == 0:
-            # numba has made so many objects that a full collection would drop frames. Only once,
-            # because whatever is frozen is never freed.
-            gc.freeze()
+        settle_heap()
+
+
+@cache
+def settle_heap() -> None:
+    """numba makes so many objects that collecting among them would drop frames.
+
+    This happens only once, because whatever is frozen is never freed.
+    """
+    gc.freeze()

@@ -15,12 +15,11 @@ from qarcade.core.errors import UserError, describe
 from qarcade.storage import saves
 from qarcade.training.run import Run
 from qarcade.training.warmup import Report
-from qarcade.ui import drops, files
+from qarcade.ui import drops, files, head_start
 from qarcade.ui.background import in_background
 from qarcade.ui.dialogs.basic import Message
 from qarcade.ui.dialogs.help import Help
 from qarcade.ui.dialogs.options import Options
-from qarcade.ui.head_start import get_ahead
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.display import in_pixels, open_display, scale_for
@@ -117,6 +116,9 @@ class Window:
         ):
             self._draw(now - self._drawn_at)
             self._drawn_at = now
+
+    def get_ahead(self) -> None:
+        in_background(partial(head_start.get_ahead, lambda: self.is_resting))
 
     def close(self) -> None:
         """Stop every worker, after a last autosave."""
@@ -283,7 +285,7 @@ def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) ->
         files.prepare(shell, run.setup, lambda: open_run(shell, run, human))
         if run.setup.layout != run.setup.preset.layout and not run.steps:
             announce(shell, run.setup)
-    in_background(partial(get_ahead, lambda: window.is_resting))
+    window.get_ahead()
     try:
         for _ in window.frames():
             pass
