@@ -44,6 +44,9 @@ class QFunction(Values, Protocol):
     def with_room(self) -> Self:
         """This Q-function, or a larger copy if it is full."""
 
+    def forget_game(self) -> None:
+        """The next step will not follow on from the last one."""
+
     def duplicate(self) -> Self: ...
 
     def is_sound(self) -> bool:

@@ -129,3 +129,26 @@ def array_at(address: int, count: Any, dtype: np.dtype[Any]) -> Any:
 def struct_of(kind: type[Record]) -> Any:
     """`struct_of(Snake).from_address(…)` is a view of a record that Python reads very quickly."""
     return np.ctypeslib.as_ctypes_type(dtype_of(kind))
+
+
+def quick_view(kind: type[Record], address: int) -> Any:
+    """Like `struct_of`, but its arrays are made once and not on every use."""
+    return _quick_view(dtype_of(kind), address)
+
+
+def _quick_view(dtype: np.dtype[Any], address: int) -> Any:
+    view = _with_arrays_hidden(dtype).from_address(address)
+    for name, (field, offset, *_) in (dtype.fields or {}).items():
+        if field.names:
+            setattr(view, name, _quick_view(field, address + offset))
+        elif field.shape:
+            setattr(view, name, array_at(address + offset, 1, field)[0].data)
+    return view
+
+
+@per_kind
+def _with_arrays_hidden(dtype: np.dtype[Any]) -> Any:
+    struct: Any = np.ctypeslib.as_ctypes_type(dtype)
+    hidden = [name for name in dtype.names or () if dtype[name].shape or dtype[name].names]
+    fields = [(f"_{name}" if name in hidden else name, kind) for name, kind in struct._fields_]
+    return type("View", (ctypes.Structure,), {"_fields_": fields})

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from qarcade.agents.agent import Agent, QFunction, nothing_to_finish
+from qarcade.agents.agent import Agent, Line, QFunction, nothing_to_finish
+from qarcade.agents.q_learning import Q_LEARNING
 from qarcade.agents.table import TABLE
 from qarcade.core import compiler
 from qarcade.core.call_graph import is_compiled, names_in
@@ -23,9 +24,9 @@ from qarcade.own import hooks, in_machine_code, in_python, purity
 from qarcade.own.code import ARGUMENTS, Code
 from qarcade.own.hooks import IN_PYTHON, MEMO, POINTERS, ROLES
 from qarcade.own.in_python import Context
-from qarcade.own.mistakes import fault, mistake, place_of
+from qarcade.core.mistakes import fault, mistake, place_of
 from qarcade.own.purity import NotPureError
-from qarcade.own.randomness import Randomness
+from qarcade.core.randomness import Randomness
 from qarcade.own.reader import Reader
 from qarcade.own.translation import translate
 from qarcade.own.vocabulary import OpenSpace, too_many
@@ -64,6 +65,7 @@ class Binding:
             game.view or id,
             len(actions.names),
         )
+        self.reader: Reader | None = None
         self.senses: Senses | None = None  # unless the code has a `state`
         if "state" in code.functions:
             self._use_own_state(game, actions, values, first_world)
@@ -83,6 +85,10 @@ class Binding:
     def is_settled(self) -> bool:
         """Whether all that can be machine code is."""
         return not self._uncompiled
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool((self._pointers[:IN_PYTHON] != self._pointers[IN_PYTHON:MEMO]).any())
 
     def configure(self, record: Any, values: Mapping[str, Value]) -> None:
         """Fill in a world or a mind."""
@@ -142,6 +148,7 @@ class Binding:
             sense = hooks.sense_vector if reader.space.shape else hooks.sense_number
             code.cache[key] = reader, Senses("own", reader.space, sense)
         reader, self.senses = code.cache[key]
+        self.reader = reader
         if shape := reader.space.shape:
             kind = with_array(self._context.world, "own_facts", reader.space.dtype, shape)
             self._context = self._context._replace(
@@ -163,6 +170,8 @@ class Binding:
             if agent.representation is not TABLE:
                 raise fault(update, f"update changes a table, and {agent.name} has none.")
             changes |= {"learn": hooks.learn, "finish": nothing_to_finish}
+            changes |= {"title": "Your update", "explain": beside_the_textbook, "remark": ""}
+            changes |= {"equation": Q_LEARNING.equation, "future_name": Q_LEARNING.future_name}
             changes["on_policy"] = _mentions(update, "next_action")
         return hooks.changed_agent(agent, **changes)
 
@@ -202,6 +211,18 @@ class Binding:
         lines = re.findall(rf"{re.escape(file)}(?:\", line | \()(\d+)", message)
         reason = NotPureError(file, int(lines[0]) if lines else line, "this line")
         self.slow_note = self.slow_note or str(reason)
+
+
+def beside_the_textbook(last: Any, settings: Mapping[str, Value]) -> list[Line]:
+    """What *Step* shows of a user's update."""
+    old, error, alpha = float(last.old_value), float(last.error), float(last.alpha)
+    numbers = (float(last.reward), float(settings["gamma"]), float(last.future), old)
+    return [
+        Line("old value", old),
+        Line("TD error", error, "{} + {} × {} − {}", numbers),
+        Line("Q-learning gives", old + alpha * error, "{} + {} × {}", (old, alpha, error)),
+        Line("your update gave", float(last.new_value)),
+    ]
 
 
 def _settings_dtype(values: Mapping[str, Value]) -> np.dtype[Any]:

@@ -6,7 +6,7 @@ import linecache
 import math
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
@@ -15,8 +15,9 @@ from typing import Any
 from qarcade.core.errors import CodeError, UserError
 from qarcade.core.settings import REWARD_LIMIT, Setting, Value
 from qarcade.games.game import Game
-from qarcade.own import watchdog
-from qarcade.own.mistakes import fault, mistake
+from qarcade.core import watchdog
+from qarcade.core.mistakes import fault, mistake
+from qarcade.own.purity import is_constant
 from qarcade.own.starter import Ticks, state_source
 
 MAX_BYTES, MAX_SETTINGS = 1_000_000, 32
@@ -38,6 +39,7 @@ class Code:
     settings: Mapping[str, Value] = field(default_factory=dict)
     actions: str = ""
     path: Path | None = None
+    source: str = ""  # of a file that keeps variables of its own
     ticks: Ticks = field(default_factory=dict)  # if it was written from ticked facts
     # What has been worked out for it: see `binding.bind`. A copy starts with nothing.
     cache: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -59,6 +61,14 @@ class Code:
                 name=name.lower(),
             )
         return declared
+
+    def afresh(self) -> "Code":
+        """The same code for another run, which must not find the variables that this one left."""
+        if not (self.source and self.path):
+            return self
+        defined = _run(self.source, str(self.path))
+        again = {role: defined[role] for role in self.functions if role in defined}
+        return replace(self, functions={**self.functions, **again})
 
     def fault_at(self, name: str, cause: str) -> CodeError:
         return _fault_at(name, str(self.path or self.name), cause)
@@ -91,7 +101,8 @@ def read_code(path: Path) -> Code:
         raise _fault_at("SETTINGS", str(path), problem)
     if not isinstance(actions, str):
         raise _fault_at("ACTIONS", str(path), 'ACTIONS must be a word, such as "turns".')
-    return _checked(Code(path.name, functions, dict(settings), actions, path))
+    kept_source = source if _keeps_variables(defined, source) else ""
+    return _checked(Code(path.name, functions, dict(settings), actions, path, kept_source))
 
 
 def code_from(base: Code | None = None, **functions: Function | None) -> Code | None:
@@ -141,6 +152,12 @@ def _accepts(function: Function, count: int) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def _keeps_variables(defined: Mapping[str, Any], source: str) -> bool:
+    values = [value for name, value in defined.items() if name[:2] != "__" and name != "SETTINGS"]
+    is_fixed = (is_constant(each) or callable(each) or inspect.ismodule(each) for each in values)
+    return "global " in source or not all(is_fixed)
 
 
 def _check_spelling(defined: Mapping[str, Any], source: str, file: str) -> None:

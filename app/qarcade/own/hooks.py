@@ -85,7 +85,7 @@ def sense_vector(world: HookedWorld) -> Any:
     return world.own_facts
 
 
-@cache
+@per_kind
 def with_own_reward(
     rules: Rules, world_kind: type[World], to_move: Callable[[Any, int], int], action_count: int
 ) -> Rules:
@@ -147,7 +147,7 @@ def learn(
 # These are cached, so that all code of one shape shares a compiled loop.
 
 
-@cache
+@per_kind
 def with_world(rules: Rules, world_kind: type[World]) -> Rules:
     return replace(rules, world=world_kind)
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from qarcade.core.callbacks import array_at, struct_of
+from qarcade.core.callbacks import array_at, quick_view, struct_of
 from qarcade.core.record import dtype_of
 from qarcade.own.hooks import Step
-from qarcade.own.mistakes import BadResultError, mistake
+from qarcade.core.mistakes import BadResultError, mistake
 from qarcade.own.reader import Reader
 from qarcade.own.vocabulary import OpenSpace
-from qarcade.own.watchdog import CALL_SECONDS, watched
+from qarcade.core.watchdog import CALL_SECONDS, watched
 
 FLOAT64 = np.dtype(np.float64)
 LARGEST_REWARD = 1e12
@@ -48,22 +48,17 @@ class ByAddress(dict[int, Any]):
 def state_hook(
     function: Any, takes_settings: bool, context: Context, reader: Reader, takes: str
 ) -> Hook:
-    view, is_live, space = context.view, isinstance(context.view, type), reader.space
+    view, is_live = context.view, isinstance(context.view, type)
     worlds = _worlds(context, takes_settings)
     numbers: dict[Any, int] = {}  # spares states that come again the slow way through the reader
 
-    def number(result: Any) -> int:
-        assert isinstance(space, OpenSpace)
-        return space.number_of(reader.digits(result))
-
     @watched(CALL_SECONDS)
     def hook(address: int, _: int) -> int:
-        world, game, settings = worlds[address]
+        world, games, settings = worlds[address]
         try:
-            result = function(game if is_live else view(world), *settings)
+            result = function(games[1] if is_live else view(world), *settings)
             if takes != "number":
-                read = reader.digits if takes == "digits" else reader.measures
-                world.own_facts[:] = read(result)
+                world.own_facts[:] = np.asarray(reader.state_of(result)).data
                 return 0
             kind = type(result)
             key = (*result, *result.values()) if kind is dict else result
@@ -73,9 +68,9 @@ def state_hook(
             except KeyError:
                 if len(numbers) > MOST_REMEMBERED:
                     numbers.clear()
-                return numbers.setdefault(key, number(result))
+                return numbers.setdefault(key, int(reader.state_of(result)))
             except TypeError:  # it has a list or an array in it
-                return number(result)
+                return int(reader.state_of(result))
         except BaseException as error:
             raise mistake(error, function) from None
 
@@ -89,16 +84,18 @@ def first_state(function: Any, takes_settings: bool, context: Context, address: 
 
 
 def reward_hook(function: Any, takes_settings: bool, context: Context) -> Hook:
-    view, worlds = context.view, _worlds(context, takes_settings)
+    view, is_live = context.view, isinstance(context.view, type)
+    worlds = _worlds(context, takes_settings)
 
     @watched(CALL_SECONDS)
     def hook(address: int, action: int) -> int:
-        world, _, settings = worlds[address]
+        world, games, settings = worlds[address]
         try:
-            reward = function(view(world.before), action, view(world), world.own_reward, *settings)
+            before, after = games if is_live else (view(world.before), view(world))
+            reward = function(before, action, after, world.own_reward, *settings)
             if not isinstance(reward, float | int | np.number | np.bool_):
                 _refuse("reward", reward, "a number")
-            if not abs(reward) < LARGEST_REWARD:
+            if not abs(float(reward)) < LARGEST_REWARD:
                 _refuse("reward", reward, "a number of ordinary size")
             world.own_reward = float(reward)
             return 0
@@ -175,9 +172,11 @@ def _writes(function: Any) -> bool:
 
 def _worlds(context: Context, takes_settings: bool) -> ByAddress:
     def views(address: int) -> tuple[Any, Any, tuple[Any, ...]]:
-        world = struct_of(context.world).from_address(address)
-        game = context.view(world) if isinstance(context.view, type) else None
-        return world, game, _settings(context, context.world, address, takes_settings)
+        world = quick_view(context.world, address)
+        games = None  # before and after. A view that is a class follows its world, so one will do.
+        if isinstance(context.view, type):
+            games = context.view(world.before), context.view(world)
+        return world, games, _settings(context, context.world, address, takes_settings)
 
     return ByAddress(views)
 

@@ -94,7 +94,7 @@ STAND_INS = {id(sum): total, id(tuple): as_tuple}
 
 
 @compiled
-def salted(salt: int, place: int) -> int:
+def salted(salt: int, place: Any) -> int:
     return int(np.int64(scramble(np.uint64(salt + place))))
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from qarcade.core.space import Measure, Space, WideSpace
-from qarcade.own.mistakes import BadResultError
+from qarcade.core.space import Measure, Space, State, WideSpace
+from qarcade.core.mistakes import BadResultError
 from qarcade.own.vocabulary import MAX_FACTS, OpenFact, OpenSpace, as_numbers, as_word, facts_of
 
 MAX_INPUTS = 4096
@@ -30,6 +30,11 @@ class Reader:
             self.space = WideSpace(self.facts, actions)
         else:
             self.space = WideSpace(tuple(map(Measure, input_names(names, values))), actions)
+
+    def state_of(self, result: Any) -> State:
+        if isinstance(self.space, OpenSpace):
+            return self.space.number_of(self.digits(result))
+        return self.space.pack(self.digits(result) if self.facts else self.measures(result))
 
     def digits(self, result: Any) -> list[int]:
         pairs = zip(self.facts, self._values(result), strict=True)

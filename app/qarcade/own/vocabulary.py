@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qarcade.core.space import Fact, Space
-from qarcade.own.mistakes import BadResultError
+from qarcade.core.mistakes import BadResultError
 
 MAX_STATES = 1_000_000  # also the most values that all facts together may take
 MAX_FACTS = 256
@@ -77,7 +77,7 @@ def as_numbers(value: Any) -> Iterator[float]:
         for each in value:
             yield from as_numbers(each)
     elif isinstance(value, int | float | np.number | np.bool_):
-        if not abs(value) < 1e30:
+        if not abs(float(value)) < 1e30:
             raise BadResultError(f"state returned {value}, which a network cannot take.")
         yield float(value)
     else:
@@ -92,7 +92,7 @@ class OpenFact(Fact):
     _digits: dict[str, int] = field(default_factory=dict, repr=False)
     _lock: Any = field(default_factory=threading.Lock, repr=False)
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def show(self, digit: int) -> str:
         return self.met[digit] if digit < len(self.met) else "?"
@@ -130,7 +130,7 @@ class OpenSpace(Space):
     _digits: list[bytes] = field(default_factory=list, repr=False)
     _lock: Any = field(default_factory=threading.Lock, repr=False)
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     @property
     def state_count(self) -> int:

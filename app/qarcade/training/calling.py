@@ -2,7 +2,7 @@
 
 from qarcade.core.callbacks import CallbackError
 from qarcade.games.game import World
-from qarcade.own.randomness import Randomness
+from qarcade.core.randomness import Randomness
 from qarcade.training.setup import Setup
 
 

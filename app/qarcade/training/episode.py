@@ -9,7 +9,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.record import Record, holder_of
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, World
-from qarcade.own.randomness import Randomness
+from qarcade.core.randomness import Randomness
 from qarcade.training.calling import Calling
 from qarcade.training.loop import keeper
 from qarcade.training.setup import Setup

@@ -13,7 +13,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, Budget
-from qarcade.own.randomness import Randomness
+from qarcade.core.randomness import Randomness
 from qarcade.training.calling import Calling
 from qarcade.training.history import RECENT, History, Tally
 from qarcade.training.loop import LastStep, Parts, make_loop
@@ -83,7 +83,7 @@ class Player:
                 with Calling(self.setup, self.world, self.randomness):
                     self.loop.at_once(*self._arguments(until_step, until_episode))
             except UserError:
-                self.mind.decided = UNDECIDED
+                self._forget_game()
                 raise
             if self.steps >= until_step:
                 return
@@ -116,6 +116,10 @@ class Player:
                 (time.perf_counter() - started) / seconds,
             )
             yield min(share, 1.0)
+
+    def _forget_game(self) -> None:
+        """The next step will not follow on from the last one."""
+        self.mind.decided = UNDECIDED
 
     def _arguments(self, until_step: int, until_episode: int) -> tuple[Any, ...]:
         parts = self.world, self.q, self.mind, self.tally, self.history, self.last

@@ -85,7 +85,7 @@ class Run(Player):
         else:  # the game in play and the kept ones belong to the old world
             self.world = setup.new_world()
             self.history.labels["length"] = 0
-            self.mind.decided = UNDECIDED
+            self._forget_game()
         if notes and setup.preset.optimism and setup.follows("initial_value"):
             old, new = self.setup.pinned(), setup.pinned()
             prospect = setup.preset.optimism.prospect(
@@ -126,9 +126,11 @@ class Run(Player):
         kept = mind.decided, mind.explored, mind.epsilon_now
         mind.decided, mind.explored, pupil.randomness = action, False, self.randomness
         try:
+            getattr(self.q, "forget_game", tuple)()
             pupil.advance(1)
         finally:
             self.q = pupil.q
+            getattr(self.q, "forget_game", tuple)()
             mind.decided, mind.explored, mind.epsilon_now = kept
         return pupil.last
 
@@ -166,6 +168,10 @@ class Run(Player):
         super().advance(steps, episodes)
         if self.setup.binding:
             self.setup.binding.check_repeats(self.q, self.steps)
+
+    def _forget_game(self) -> None:
+        super()._forget_game()
+        getattr(self.q, "forget_game", tuple)()
 
     def _make_room(self) -> None:
         super()._make_room()

@@ -61,9 +61,9 @@ class Setup:
         return replace(bare, values=bare.defaults).changed(settings, layout or chosen.layout)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets the names, and looks the parts up for itself."""
-        names = (self.game.name, self.preset.name, self.agent.name)
-        return Setup.choose, (*names, dict(self.values), self.layout, self.seed, self.code)
+        """A copy gets the names, and looks the parts up for itself."""
+        names = (self.game.name, dict(self.game.options), self.preset.name, self.agent.name)
+        return _chosen_again, (*names, dict(self.values), self.layout, self.seed, self.code)
 
     @cached_property
     def binding(self) -> Binding | None:
@@ -93,9 +93,14 @@ class Setup:
             return self.game.fit_senses(self.values, self.agent.representation.takes)
         return self.preset.senses
 
-    @property
+    @cached_property
     def parts(self) -> Parts:
         space = self.senses.space
+        if objection := self.agent.representation.objection(space):
+            raise UserError(
+                f"{self.game.name} cannot use {self.agent.name}, as {objection}: "
+                "choose another agent, or write a `state` function"
+            )
         access = self.agent.representation.access(space)
         counts = len(space.actions), space.shape
         return Parts(self.rules, self.senses.sense, self.to_move, *counts, access, self.learner)
@@ -204,6 +209,10 @@ class Setup:
             Setup.choose(self.game, self.preset.name, agent, seed=self.seed, code=self.code)
         )
 
+    def afresh(self) -> "Setup":
+        """For another run, which must not find the variables that a user's code has kept."""
+        return replace(self, code=self.code.afresh()) if self.code else self
+
     def _as(self, bare: "Setup") -> "Setup":
         defaults = self.defaults
         kept = {
@@ -306,6 +315,10 @@ class Setup:
         near = get_close_matches(key, self.declared, n=1)
         hint = f"did you mean {near[0]}?" if near else f"`list {self.game.name}` shows them all"
         raise UserError(f"{self.game.name} {self.preset.name} has no setting {name!r}: {hint}")
+
+
+def _chosen_again(game: str, options: Mapping[str, Value], *choices: Any) -> Setup:
+    return Setup.choose(find_game(game, options), *choices)
 
 
 @cache

@@ -73,7 +73,7 @@ class SnakeView(NamedTuple):
         """Whether there is wall or body."""
         snake = self.world
         if 0 <= x < snake.width and 0 <= y < snake.height:
-            return bool(snake.blocked[(y + 1) * STRIDE + x + 1])
+            return snake.blocked[(y + 1) * STRIDE + x + 1] != 0  # type: ignore[no-any-return]
         return True
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from qarcade.core.errors import CodeError
-from qarcade.own.watchdog import NeverReturns
+from qarcade.core.watchdog import NeverReturns
 
 MOST_FRAMES, LONGEST_LINE = 3, 300
 NOT_MISTAKES = (KeyboardInterrupt, CodeError)
