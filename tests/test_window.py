@@ -8,8 +8,6 @@ import pytest
 from PIL import Image
 
 from qarcade.agents import AGENTS
-from qarcade.training.run import Run
-from qarcade.training.setup import Setup
 from qarcade.training.worker import LIGHTNING, WATCHABLE
 from qarcade.ui.explanation import update_lines
 from qarcade.ui.kit.theme import BAD
@@ -346,7 +344,7 @@ def test_exports_are_pictures_an_animation_and_the_whole_curve(app):
 
 
 def test_a_failure_is_told_in_words_and_the_window_lives(app):
-    open_run(app.shell, Run(Setup.choose("snake")))
+    open_run(app.shell, trained("snake", steps=50))
     app.worker.submit(lambda run: run.q.values.fill(np.nan))
     app.until(lambda: app.dialog)
     assert "diverged" in app.dialog.words
