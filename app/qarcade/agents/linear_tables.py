@@ -199,10 +199,8 @@ def access(space: Space) -> Access:
     worth = np.zeros((len(groups), width), np.int64)
     for number, place_values in enumerate(place_values_of(space)):
         members = np.flatnonzero(place_values)
-        facts[number, : len(members)], worth[number, : len(members)] = (
-            members,
-            place_values[members],
-        )
+        facts[number, : len(members)] = members
+        worth[number, : len(members)] = place_values[members]
 
     @compiled
     def work_out_keys(q: SumOfTables, state: Any) -> None:

@@ -68,11 +68,8 @@ MARGIN = 3 * STRIDE  # `ground` reaches this far past the walls, so a look needs
 OUTSIDE = 5  # in `ground`; the body's squares hold the move that left them, and empty ones 0
 OFFSETS = np.array(  # [heading, place]
     [
-        [
-            ahead * OFFSET[heading] + right * OFFSET[AFTER_TURN[heading, 2]]
-            for ahead, right in PLACES
-        ]
-        for heading in range(5)
+        [ahead * OFFSET[heading] + right * OFFSET[rightward] for ahead, right in PLACES]
+        for heading, (_, _, rightward) in enumerate(AFTER_TURN)
     ]
 )
 QUARTER_TURNS = {UP: 0, RIGHT: 1, DOWN: 2, LEFT: 3}
@@ -136,9 +133,8 @@ def within(reach: int, distance: int) -> int:
 def sense(snake: BareSnake) -> Ints:
     facts, heading, area = snake.facts, natural(snake.heading), snake.width * snake.height
     for i in range(PLACE_COUNT):
-        facts[i] = SIGHT_OF[
-            heading, snake.ground[natural(MARGIN + snake.head + OFFSETS[heading, i])]
-        ]
+        square = natural(MARGIN + snake.head + OFFSETS[heading, i])
+        facts[i] = SIGHT_OF[heading, snake.ground[square]]
 
     first_ahead, first_right = from_head(snake, STRIDE + 1)  # two opposite corners
     last_ahead, last_right = from_head(snake, snake.height * STRIDE + snake.width)
