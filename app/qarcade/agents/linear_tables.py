@@ -8,6 +8,7 @@ The rows of all the small tables are kept in one `Table`, under keys that tell t
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -187,28 +188,31 @@ def add_up(q: SumOfTables, s: int) -> None:
 
 @compiled
 def is_full(q: SumOfTables) -> bool:
+    if not q.table.values.shape[1] == q.table.visits.shape[1] == len(q.actions):
+        return True  # never so, but asking tells the compiler a row's length
     return bool(q.table.used[0] + 2 * len(q.tables) > len(q.table.states))  # two states a step
+
+
+def written_out(space: Space) -> Callable[[SumOfTables, Any], None]:
+    """`keys_of` for compiled code, with a line for each table. That is faster than a loop.
+
+    A line reads like `q.keys[2] = 2 + fact_4 * 16 + fact_7 * 96`.
+    """
+    lines = ["def work_out_keys(q, state):"]
+    lines += [f"    fact_{i} = int(digit(state, {i}))" for i in range(len(space.facts))]
+    for k, place_values in enumerate(place_values_of(space).tolist()):
+        terms = [f"fact_{i} * {worth}" for i, worth in enumerate(place_values) if worth]
+        lines.append(f"    q.keys[{k}] = {k} + {' + '.join(terms)}")
+    namespace: dict[str, Any] = {"__name__": __name__, "digit": space.digit}
+    exec("\n".join(lines), namespace)
+    work_out_keys: Callable[[SumOfTables, Any], None] = namespace["work_out_keys"]
+    work_out_keys.__qualname__ = "written_out.<locals>.work_out_keys"  # one of many of that name
+    return compiled(work_out_keys)
 
 
 @lru_cache(maxsize=64)
 def access(space: Space) -> Access:
-    groups, digit = groups_of(space), space.digit
-    width = max(len(members) for _, members in groups)
-    # Each table's facts, padded with ones that count for nothing. These compile to constants.
-    facts = np.zeros((len(groups), width), np.int64)
-    worth = np.zeros((len(groups), width), np.int64)
-    for number, place_values in enumerate(place_values_of(space)):
-        members = np.flatnonzero(place_values)
-        facts[number, : len(members)] = members
-        worth[number, : len(members)] = place_values[members]
-
-    @compiled
-    def work_out_keys(q: SumOfTables, state: Any) -> None:
-        for k in range(len(q.tables)):
-            key = k
-            for i in range(width):
-                key += digit(state, facts[k, i]) * worth[k, i]
-            q.keys[k] = key
+    work_out_keys = written_out(space)
 
     @compiled
     def enter(q: SumOfTables, state: Any) -> int:

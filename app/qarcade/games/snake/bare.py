@@ -59,7 +59,8 @@ TABLES = {
     "apple": ("apple_ahead", "apple_right", "quarters_filled"),
     "near apple": ("near_apple_ahead", "near_apple_right", *NEXT, *GAPS),
     "tail": ("tail_ahead", "tail_right", *NEXT, "quarters_filled"),
-    "place": (*GAPS, *NEXT, "quarters_filled"),
+    "place": GAPS,
+    "next squares": (*NEXT, *GAPS, "quarters_filled"),
     "room": ("room_left",),
     "hunger": ("hunger", "apple_depth", "apple_side", *GAPS),
 }
@@ -132,9 +133,9 @@ def within(reach: int, distance: int) -> int:
 @compiled_with(_nrt=True)  # which numba asks of a function that returns an array
 def sense(snake: BareSnake) -> Ints:
     facts, heading, area = snake.facts, natural(snake.heading), snake.width * snake.height
+    head, offsets, sight_of = MARGIN + snake.head, OFFSETS[heading], SIGHT_OF[heading]
     for i in range(PLACE_COUNT):
-        square = natural(MARGIN + snake.head + OFFSETS[heading, i])
-        facts[i] = SIGHT_OF[heading, snake.ground[square]]
+        facts[i] = sight_of[snake.ground[natural(head + offsets[i])]]
 
     first_ahead, first_right = from_head(snake, STRIDE + 1)  # two opposite corners
     last_ahead, last_right = from_head(snake, snake.height * STRIDE + snake.width)
@@ -187,7 +188,7 @@ BARE = Preset(
         **{"cols": 10, "rows": 10, "practice_steps": 20_000_000, "starving_kills": True},
         # A death outweighs many apples, so that it gives up a short cut for safety.
         **{"apple_reward": 1, "death_reward": -50, "win_reward": 20},
-        **{"alpha": 0.4, "alpha_halflife": 30_000, "gamma": 0.98, "trace_decay": 0.95},
+        **{"alpha": 0.8, "alpha_halflife": 30_000, "gamma": 0.98, "trace_decay": 0.95},
         **{"epsilon": 0.002, "epsilon_decay": 0.9999999},
     },
     agent="linear",
