@@ -31,6 +31,10 @@ class Screen:
         """A file was dropped. Return True if it was used up here."""
         return False
 
+    def recover(self) -> bool:
+        """Drawing met a user's mistake. Return True if it can go on, and need not be closed."""
+        return False
+
     def shown(self) -> None:
         """It has come to the front."""
 
@@ -90,7 +94,8 @@ class Shell:
             dialog.cancel()
 
     def complain(self, words: str, title: str = "That did not work") -> None:
-        self.show(Message(title, words[:1].upper() + words[1:] if " " in words[:12] else words))
+        begins_with_word = words.partition(" ")[0].rstrip(",").isalpha()  # and not a file's name
+        self.show(Message(title, words[:1].upper() + words[1:] if begins_with_word else words))
 
     def work(self, title: str, job: Callable[[Report], T], then: Callable[[T], object]) -> None:
         """Do a slow job behind a progress dialog, and go on with its result unless cancelled."""

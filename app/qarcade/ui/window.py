@@ -196,7 +196,12 @@ class Window:
 
         surface.fill(behind.ink(BACKGROUND))
         behind.begin(surface, screen.accent)
-        screen.draw(behind)
+        try:
+            screen.draw(behind)
+        except UserError as error:  # a game on show may be running the user's own functions
+            if not screen.recover():
+                self.shell.pop()
+            self.shell.complain(describe(error))
         behind.end(seconds, in_front=dialog is None)
         before.begin(surface, screen.accent)
         if dialog:
