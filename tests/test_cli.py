@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -61,6 +62,7 @@ def test_eval_reads_the_preset_from_the_file_and_can_change_the_world(cli, tmp_p
     assert cli("eval treasure -l a.qtable --episodes 7 --seed 3") == {
         **{"episodes": 7, "mean_score": 98, "max_score": 98, "mean_return": 98, "mean_steps": 3},
         **{"win_rate": 1, "outcomes": {"found": 7, "robbed": 0, "fell": 0, "timeout": 0}},
+        **{"std_return": 0, "changed": {"cols": 3, "rows": 2}},
     }
     assert cli("eval treasure -l a.qtable --map b.map")["win_rate"] == 0
     assert cli("eval treasure -l a.qtable --set treasure_reward=10")["mean_score"] == 8
@@ -113,14 +115,16 @@ def test_a_mistake_is_one_line_and_status_2(cli, capsys, tmp_path, line, cause):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals differ")
-def test_ctrl_c_stops_cleanly_and_still_saves(tmp_path):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGHUP"])
+def test_ctrl_c_or_a_closed_terminal_stops_cleanly_and_still_saves(tmp_path, stop):
     options = ["--seconds", "500", "-s", tmp_path, "--results", tmp_path, "--json"]
     command = [sys.executable, ROOT / "main.py", "train", "snake", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+    heed = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even if the tests run in nohup
+    with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=heed) as child:
         while sum(file.stat().st_size for file in tmp_path.glob("*.csv")) < 1000:
             assert child.poll() is None
             time.sleep(0.02)
-        child.send_signal(signal.SIGINT)
+        child.send_signal(getattr(signal, stop))
         report = json.loads(child.stdout.read())
     assert (child.returncode, report["interrupted"]) == (0, True)
     assert saves.load(tmp_path / "snake.qtable").run.steps == report["steps"]
@@ -152,3 +156,76 @@ def test_plain_pygame_gets_an_instruction(tmp_path):
     done = python(ROOT / "main.py", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert done.returncode == 2
     assert "pip install pygame-ce" in done.stderr
+
+
+OWN_CODE = """
+import random
+SETTINGS = {"closer": 0.1}
+ACTIONS = "turns"
+
+def state(game):
+    x, y = game.head
+    side = "=left" if game.apple[0] < x else "right, or level"
+    return {"wall": game.is_blocked(x, y - 1), "apple": side, "heading": game.heading}
+
+def choose(values, settings):
+    return random.randrange(3)
+
+def update(q, step, settings):
+    q[step.state, step.action] += settings.closer * (step.reward + 0.3 - q[step.state, step.action])
+"""
+
+
+def test_an_agent_with_its_own_code_resumes_exactly_and_needs_that_code(cli, tmp_path, capsys):
+    (tmp_path / "mine.py").write_text(OWN_CODE)
+    cli("train snake --code mine.py --steps 500 -s whole.qtable")
+    cli("train snake --code mine.py --steps 300 -s split.npy")
+    cli("train snake --code mine.py --steps 200 -l split.npy -s split.qtable")
+    whole = (tmp_path / "whole.qtable").read_text()
+    assert whole.startswith("wall,apple,heading,left,straight,right\n")
+    assert (tmp_path / "split.qtable").read_text() == whole
+    with pytest.raises(SystemExit):
+        cli("eval snake -l whole.qtable")
+    assert "mine.py" in capsys.readouterr().err
+    (tmp_path / "alone.csv").write_text(whole)
+    cli("train snake --code mine.py --steps 0 -l alone.csv -s again.csv")
+    assert (tmp_path / "again.csv").read_text() == whole
+
+
+def test_new_writes_a_starter_that_trains_and_overwrites_nothing(cli):
+    assert cli("new snake mine.py") == {"file": "mine.py"}
+    assert cli("train snake --code mine.py --steps 100")["steps"] == 100
+    with pytest.raises(SystemExit):
+        cli("new trail mine.py")
+
+
+def test_eval_names_the_rules_that_the_file_brings(cli, capsys):
+    cli("train treasure --preset frozen-lake --set slip_chance=0 --set alpha=1 --steps 10 -s .")
+    assert cli("eval treasure -l treasure.qtable --episodes 5")["changed"] == {"slip_chance": 0}
+    main(["eval", "treasure", "-l", "treasure.qtable", "--episodes", "5"])
+    assert "not the preset's own rules: slip_chance=0." in capsys.readouterr().out
+
+
+def test_setting_epsilon_on_a_loaded_agent_starts_it_again(cli, tmp_path):
+    cli("train snake --set epsilon=1 --set epsilon_decay=0.9 --steps 500 -s .")
+    cli("train snake -l snake.qtable --set epsilon=1 --steps 0 -s .")
+    assert saves.load(tmp_path / "snake.qtable").run.mind.epsilon_now == 1
+
+
+def test_train_says_how_a_map_was_read_and_when_it_cannot_be_won(tmp_path, capsys):
+    (tmp_path / "a.map").write_text("S#.\n.#T\n")
+    main(["train", "treasure", "--map", f"{tmp_path}/a.map", "--steps", "9", "-s", str(tmp_path)])
+    out, err = capsys.readouterr()
+    assert "2 rock" in out
+    assert "cannot be reached" in err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need privileges")
+def test_odd_names_are_only_names_and_a_link_to_itself_is_a_mistake(cli, tmp_path, capsys):
+    assert cli("train snake --steps 5 -s ~old.qtable")["file"] == "~old.qtable"
+    assert cli("train snake --steps 5 -l ~old.qtable")["steps"] == 5
+    (tmp_path / "loop.qtable").symlink_to("loop.qtable")
+    for option in ("-l", "-s"):
+        with pytest.raises(SystemExit):
+            cli(f"train snake --steps 5 {option} loop.qtable")
+        assert "leads back to itself" in capsys.readouterr().err

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from qarcade.agents import table
+from qarcade.cli import main, training
 from qarcade.core.errors import UserError
-from qarcade.storage import atomic, autosave, backups, saves
-from qarcade.storage.catalog import entries_in
+from qarcade.storage import atomic, autosave, backups, qtable, saves
+from qarcade.storage.catalog import entries_if_any, entries_in
+from qarcade.training.run import Run
 from tests.helpers import ROOT, learned, trained
 
 KILLS = int(os.environ.get("QARCADE_KILLS", 6))
@@ -113,3 +116,83 @@ def test_short_autosaves_spare_a_long_one_and_anything_named(tmp_path):
     kept = [entry.steps for entry in entries_in(named.parent)]
     assert {1, 900_000, 120} <= set(kept)
     assert len(kept) == 1 + backups.KEEP_LATEST + backups.KEEP_LONGEST
+
+
+def test_switching_one_runs_rule_pushes_no_other_runs_autosave_out(tmp_path):
+    others = [trained("snake", steps=steps, seed=steps) for steps in (10, 20, 30)]
+    for run in others:
+        autosave.write(run, autosave.new_path(tmp_path, run.setup))
+    run = trained("snake", steps=100)
+    for rule in ["sarsa", "q-learning"] * 8:
+        run = run.relaunched(rule, None)
+        run.advance(10)
+        autosave.write(run, autosave.new_path(tmp_path, run.setup))
+    kept = [entry.steps for entry in entries_in(tmp_path / autosave.FOLDER)]
+    assert {10, 20, 30, run.steps} <= set(kept)
+    assert len(kept) <= 2 * (backups.KEEP_LATEST + backups.KEEP_LONGEST)
+
+
+def hold_open(monkeypatch, path, tries):
+    """As Windows does, refuse so many times to rename anything over this file."""
+    rename, left = Path.replace, iter(range(tries))
+
+    def refusing(source, target):
+        if target == path and next(left, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    monkeypatch.setattr(atomic, "PAUSES", (0, 0, 0))
+
+
+def test_saving_over_an_open_file_says_so_and_leaves_the_backups(tmp_path, monkeypatch):
+    path = tmp_path / "snake.qtable"
+    for steps in (10, 20, 30, 40):
+        saves.save(trained("snake", steps=steps), path)
+    before = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    hold_open(monkeypatch, path, tries=1000)
+    for _ in range(8):
+        with pytest.raises(UserError, match="close it in the other program"):
+            saves.save(trained("snake", steps=50), path)
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_brief_lock_is_waited_out(tmp_path, monkeypatch):
+    hold_open(monkeypatch, tmp_path / "snake.qtable", tries=2)
+    saves.save(trained("snake", steps=50), tmp_path / "snake.qtable")
+    assert assert_whole(tmp_path / "snake.qtable") == 50
+
+
+def test_train_keeps_a_checkpoint_until_it_has_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    folder, found, advance = tmp_path / autosave.FOLDER, [], Run.advance_briefly
+
+    def looking(run, *budget):
+        found.extend((entry.steps, run.steps) for entry in entries_if_any(folder))
+        advance(run, *budget)
+
+    monkeypatch.setattr(Run, "advance_briefly", looking)
+    main(["train", "snake", "--steps", "500", "-s", str(tmp_path), "--saves", str(tmp_path)])
+    assert found
+    assert all(kept == done for kept, done in found)
+    assert assert_whole(tmp_path / "snake.qtable") == 500
+    assert not entries_in(folder)
+
+
+def test_a_table_that_is_stopped_at_its_limit_is_kept_and_opens(tmp_path, monkeypatch, capsys):
+    for module in (table, qtable):
+        monkeypatch.setattr(module, "MAX_ROWS", 300)
+    with pytest.raises(SystemExit):
+        main(["train", "trail", "--preset", "classic", "--steps", "1e6", "--saves", str(tmp_path)])
+    assert "the agent is kept in" in capsys.readouterr().err
+    [entry] = entries_in(tmp_path / autosave.FOLDER)
+    run, notes = saves.load(entry.path)
+    assert (len(run.q.experience()[0]) >= 300, notes) == (True, [])
+
+
+def test_a_save_too_large_to_read_back_replaces_nothing(tmp_path, monkeypatch):
+    saves.save(trained("snake", steps=10), tmp_path / "snake.qtable")
+    monkeypatch.setattr(saves, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(UserError, match="the limit"):
+        saves.save(trained("snake", steps=20), tmp_path / "snake.qtable")
+    assert assert_whole(tmp_path / "snake.qtable") == 10

@@ -1,7 +1,9 @@
 """Tables as spreadsheets, pandas and students' scripts write them."""
 
+import gzip
 import io
 import re
+import shutil
 from functools import cache
 
 import numpy as np
@@ -12,7 +14,8 @@ from hypothesis import strategies as st
 
 from qarcade.core.errors import UserError
 from qarcade.storage import reading, saves
-from tests.helpers import learned, trained
+from qarcade.storage.csv_text import csv_chunks
+from tests.helpers import FIXTURES, learned, trained
 
 ACTIONS = ["IDLE", "UP", "DOWN", "LEFT", "RIGHT"]
 KINDS = {
@@ -173,3 +176,69 @@ def test_any_damage_gives_a_sound_table_or_a_message(tmp_path_factory, kind, at,
     else:
         run.advance(100)
         assert run.q.is_sound()
+
+
+SORTS = {
+    "by a column": lambda frame: frame.sort_values(1),
+    "and rounded": lambda frame: frame.sort_values(4, ascending=False).round(3),
+    "upside down": lambda frame: frame[::-1],
+}
+
+
+@pytest.mark.parametrize("sort", SORTS)
+@pytest.mark.parametrize("released", [False, True])
+def test_a_sorted_classic_table_is_refused(tmp_path, sort, released):
+    path = tmp_path / "snake-classic.qtable"
+    if released:
+        for file in FIXTURES.glob("snake-classic.*"):
+            shutil.copy(file, tmp_path)
+    else:
+        saves.save(trained("snake", steps=20_000), path)
+    frame = pd.read_csv(path, header=None)
+    (frame * -2).to_csv(path, header=False, index=False)
+    assert "edited" in saves.load(path).notes[0]
+    SORTS[sort](frame).to_csv(path, header=False, index=False)
+    with pytest.raises(UserError, match="sorted or moved"):
+        saves.load(path)
+    SORTS[sort](frame).to_csv(path)  # with labels, any order will do
+    assert np.allclose(saves.load(path).run.q.look_up(range(256)), frame, atol=1e-3)
+
+
+def test_a_table_may_be_sorted_or_lose_a_row_but_not_half_of_them(tmp_path):
+    saves.save(trained("trail", steps=20_000), path := tmp_path / "table.qtable")
+    frame = pd.read_csv(path)
+    by_value = frame.sort_values("hunt")
+    by_value.to_csv(path, index=False)
+    assert not saves.load(path).notes
+    frame.drop(index=5).to_csv(path, index=False)
+    assert "edited" in saves.load(path).notes[0]
+    for rest in (by_value[: len(frame) // 2], by_value[:-1], frame[len(frame) // 2 :]):
+        rest.to_csv(path, index=False)
+        with pytest.raises(UserError, match=f"only {len(rest)} of {len(frame)} rows"):
+            saves.load(path)
+
+
+@pytest.mark.parametrize("names", [("a.qtable", "a.qtable.gz"), ("a.qtable.gz", "a.qtable")])
+def test_zipping_or_unzipping_keeps_the_side_file(tmp_path, names):
+    before, after = (tmp_path / name for name in names)
+    saves.save(trained("snake", steps=500), before)
+    convert = gzip.compress if after.suffix == ".gz" else gzip.decompress
+    after.write_bytes(convert(before.read_bytes()))
+    before.unlink()
+    for path in (after, tmp_path / f"{before.name}.json"):
+        run, notes = saves.load(path)
+        assert (run.steps, notes) == (500, [])
+
+
+def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"1,2\n" * 1_000_000))
+    with pytest.raises(UserError, match="unpacks to more than"):
+        reading.read_bytes(tmp_path / "a.gz", limit=1_000_000)
+
+
+def test_every_value_comes_back_exactly():
+    chance = np.random.default_rng(0)
+    # Between 2²⁴ and 10¹¹, a short decimal can lie just halfway between two float32s.
+    values = (10 ** chance.uniform(7, 11, 30_000)).astype(np.float32)
+    text = b"".join(csv_chunks([values]))
+    assert np.array_equal(np.array(text.split(), float).astype(np.float32), values)

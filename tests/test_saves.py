@@ -146,7 +146,10 @@ def test_no_index_from_a_side_file_is_taken_on_trust(tmp_path, name, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"replay_state": np.full(100, 10**9)}, "replay_state' holds an impossible value"),
+        (
+            {"replay_state": np.full((100, 13), 9, np.uint8)},
+            "replay_state' holds an impossible value",
+        ),
         ({"replay_action": np.full(100, 5)}, "replay_action' holds an impossible value"),
         ({"online_w2": np.zeros((3, 3), np.float32)}, "wrong shape"),
         ({"online_b1": np.full(120, np.nan, np.float32)}, "impossible value"),

@@ -12,6 +12,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.progress import progress_bar
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget
+from qarcade.own.code import ARGUMENTS, code_from, read_code
 from qarcade.storage import marking
 from qarcade.storage.choices import Choices
 from qarcade.storage.comparison_report import ComparisonReport
@@ -142,4 +143,10 @@ def _choices(
 ) -> Choices:
     if not isinstance(game, str | None):
         raise UserError("name the game, as in 'snake' or 'gym:Taxi-v4'")
-    return Choices(game, preset, agent, keywords, map_file, seed, env or {})
+    settings = dict(keywords)
+    file, functions = (
+        settings.pop("code", None),
+        {role: settings.pop(role, None) for role in ARGUMENTS},
+    )
+    code = code_from(read_code(expanded(file)) if file else None, **functions)
+    return Choices(game, preset, agent, settings, map_file, seed, env or {}, code=code)

@@ -1,6 +1,8 @@
 """An agent, as a notebook or a script holds it."""
 
 import os
+import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,14 +17,15 @@ from qarcade.core.progress import progress_bar
 from qarcade.core.record import Floats
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget
-from qarcade.storage import choices, run_state, saves
+from qarcade.own.code import Code, read_code
+from qarcade.storage import choices, description, saves
+from qarcade.storage.hints import Hints
 from qarcade.storage.maps import read_optional_map
 from qarcade.storage.run_state import Arrays, Facts
 from qarcade.training import evaluation
 from qarcade.training.evaluation import Evaluation
 from qarcade.training.history import RECENT
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup
 
 if TYPE_CHECKING:  # these are slow to import, and pandas is optional
     import pandas
@@ -42,6 +45,7 @@ class Learner:
         # The run itself holds the returns of its latest games. These are the ones before them.
         self._earlier_returns: list[Floats] = []
         self._returns_until = run.episodes
+        self._slow_note = ""
 
     def __repr__(self) -> str:
         setup = self._run.setup
@@ -49,10 +53,17 @@ class Learner:
             f"<{setup.agent.name} on {setup.game.name} {setup.preset.name}, {self.steps:,} steps>"
         )
 
+    def __deepcopy__(self, memo: object) -> "Learner":
+        return _resumed(self._run.duplicate(), self._keeps_all, self._known_returns())
+
     def __reduce__(self) -> tuple[Any, ...]:
-        run, kept = self._run, self._known_returns()
-        parts = run.setup.pinned(), run.q.duplicate(), *run_state.capture(run)
-        return _rebuilt, (*parts, self._keeps_all, kept or [])
+        """A code file goes by its path, and functions by their names, as pickle has it."""
+        run, code = self._run, self._run.setup.code
+        source = (
+            (code.path or replace(code)) if code and code.functions and not code.ticks else None
+        )
+        parts = *description.capture(run), run.q.duplicate(), source
+        return _unpickled, (*parts, self._keeps_all, self._known_returns())
 
     @property
     def steps(self) -> int:
@@ -138,6 +149,9 @@ class Learner:
                     self._earlier_returns.append(games["earned"].copy())
                     self._returns_until = run.episodes
                 show(share)
+        if (binding := run.setup.binding) and binding.slow_note != self._slow_note:
+            self._slow_note = binding.slow_note
+            print(f"note: {self._slow_note}", file=sys.stderr)
         return self
 
     def evaluate(
@@ -193,11 +207,14 @@ class Learner:
         return [*self._earlier_returns, games["earned"].copy()]
 
 
-def _rebuilt(
-    setup: Setup, q: Any, facts: Facts, arrays: Arrays, keeps_all: bool, returns: list[Floats]
-) -> Learner:
-    run = Run(setup, q)
-    run_state.restore(run, facts, arrays)
+def _resumed(run: Run, keeps_all: bool, returns: list[Floats] | None) -> Learner:
     learner = Learner(run, keeps_all)
-    learner._earlier_returns = returns
+    learner._earlier_returns = returns or []
     return learner
+
+
+def _unpickled(
+    facts: Facts, arrays: Arrays, q: Any, source: Path | Code | None, *rest: Any
+) -> Learner:
+    code = read_code(source) if isinstance(source, Path) else source
+    return _resumed(description.restore(facts, arrays, Hints(code), q), *rest)

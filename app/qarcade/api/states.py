@@ -8,11 +8,17 @@ import numpy as np
 
 from qarcade.core.errors import UserError
 from qarcade.core.space import Fact, Measure, State, plain
+from qarcade.own.mistakes import BadResultError
 from qarcade.training.setup import Setup
 
 
 def state_of(setup: Setup, given: Any) -> State:
     """From a Gymnasium observation, or from the facts: in order, or by name."""
+    if setup.binding and setup.binding.reader:  # it is what the user's `state` would return
+        try:
+            return setup.binding.reader.state_of(given)
+        except BadResultError as error:
+            raise UserError(str(error)) from error
     space = setup.senses.space
     names = [fact.name for fact in space.facts]
     if isinstance(given, np.ndarray | np.generic):

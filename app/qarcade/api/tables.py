@@ -1,16 +1,19 @@
 """An agent's values as arrays and as a DataFrame."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.core.errors import UserError
 from qarcade.core.record import Floats
+from qarcade.own.vocabulary import OpenSpace
 from qarcade.storage import qtable
 from qarcade.storage.formats import format_of
 from qarcade.storage.numbering import numbering_of
+from qarcade.storage.table_save import Listing
 from qarcade.training.run import Run
 
 if TYPE_CHECKING:
@@ -23,19 +26,17 @@ class QTable:
 
     facts: tuple[str, ...]
     actions: tuple[str, ...]
-    states: NDArray[np.int64]  # [row, fact]; a word is given as its place among the fact's words
+    states: NDArray[Any]  # [row, fact]; a built-in word is given as its place among the words
     values: Floats  # [row, action]
     visits: NDArray[np.int64]
 
 
 def table_of(run: Run) -> QTable:
-    space, listing = run.setup.senses.space, format_of(run.setup).listing
-    if listing is None:
-        raise UserError(
-            f"{run.setup.agent.name} keeps no single table: ask for values(state) or to_array()"
-        )
-    states, values, visits = listing(run)
-    facts = space.unpack(states) + np.array([fact.low for fact in space.facts], np.int64)
+    space, (states, values, visits) = run.setup.senses.space, _listing(run)
+    if isinstance(space, OpenSpace):
+        facts = np.array([*map(_as_given, qtable.fact_columns(space, states))], object).T
+    else:
+        facts = space.unpack(states) + np.array([fact.low for fact in space.facts], np.int64)
     return QTable(tuple(fact.name for fact in space.facts), space.actions, facts, values, visits)
 
 
@@ -51,10 +52,24 @@ def dataframe_of(run: Run) -> "pandas.DataFrame":
         import pandas
     except ImportError as error:
         raise UserError("a DataFrame needs pandas: pip install pandas") from error
-    table, space = table_of(run), run.setup.senses.space
-    states = space.pack(table.states - [fact.low for fact in space.facts])
-    facts = pandas.DataFrame(
-        dict(zip(table.facts, qtable.fact_columns(space, states), strict=True))
-    )
-    index = facts.set_index(list(table.facts)).index
-    return pandas.DataFrame(table.values, index, list(table.actions))
+    space, (states, values, _) = run.setup.senses.space, _listing(run)
+    names, columns = [fact.name for fact in space.facts], qtable.fact_columns(space, states)
+    facts = pandas.DataFrame(dict(zip(names, map(_as_given, columns), strict=True)))
+    return pandas.DataFrame(values, facts.set_index(names).index, list(space.actions))
+
+
+def _listing(run: Run) -> Listing:
+    listing = format_of(run.setup).listing
+    if listing is None:
+        raise UserError(
+            f"{run.setup.agent.name} keeps no single table: ask for values(state) or to_array()"
+        )
+    return listing(run)
+
+
+def _as_given(column: NDArray[Any]) -> list[Any]:
+    """A user's facts are kept as words. Those that were numbers become numbers again."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return [kind(cell) for cell in column.tolist()]
+    return list(column.tolist())

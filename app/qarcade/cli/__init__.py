@@ -25,9 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(INTERRUPTED)
     except click.ClickException as error:
         fail(" ".join(error.format_message().split()))
-    except UserError as error:
-        fail(str(error))  # a mistake in a user's code keeps its lines
-    except OSError as error:
+    except (UserError, OSError) as error:
         fail(describe(error))
 
 

@@ -169,6 +169,22 @@ def mark(**given: Any) -> None:
     mark(**given)
 
 
+@qarcade.command()
+@options("game")
+@click.argument("path", type=file, metavar="FILE")
+@options("saves json")
+def new(game: str, path: Path, saves_folder: Path | None, as_json: bool) -> None:
+    """Write a starter file for your own state, reward or rule."""
+    from qarcade.cli.output import report
+    from qarcade.games import find_game
+    from qarcade.own.starter import write_starter
+
+    write_starter(find_game(game), path)
+    name = f'"{path}"' if " " in str(path) else path
+    lines = [f"Wrote {path}. Edit it, and see it learn with: watch {game} --code {name}"]
+    report(as_json, {"file": str(path)}, lines)
+
+
 @qarcade.command("list")
 @click.argument("game", required=False)
 @options("preset agent saves json")

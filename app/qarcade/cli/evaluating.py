@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from qarcade.cli.output import progress_bar, report
-from qarcade.cli.request import Request
+from qarcade.cli.request import Request, say_if_slow
 from qarcade.core.settings import show
 from qarcade.storage.choices import changed_rules
 from qarcade.training import evaluation
@@ -17,6 +17,7 @@ def evaluate(episodes: str | None, as_json: bool, **given: Any) -> None:
     setup = run.setup
     with progress_bar(f"Testing {setup.title}") as on_progress:
         result = evaluation.evaluate(setup, run.q, episodes, request.seed or 0, on_progress)
+    say_if_slow(setup)
     endings = ", ".join(f"{name} {count:,}" for name, count in result.outcomes.items() if count)
     who = request.load.name if request.load else "An untrained agent"
     lines = [
@@ -24,7 +25,7 @@ def evaluate(episodes: str | None, as_json: bool, **given: Any) -> None:
         rules_in_words(setup),
         request.how_the_map_was_read(setup),
         f"Mean {setup.game.score_name} {result.mean_score:,.2f}, best {result.max_score:,.6g}. "
-        f"Mean return {result.mean_return:,.2f} (standard deviation {getattr(result, 'std_return', 0):,.2f}), "
+        f"Mean return {result.mean_return:,.2f} (standard deviation {result.std_return:,.2f}), "
         f"in {result.mean_steps:,.1f} steps.",
         f"Wins {result.win_rate:.2%}. Endings: {endings}.",
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from qarcade.cli.output import note
 from qarcade.core.errors import UserError
 from qarcade.core.paths import default_saves
+from qarcade.own.code import read_code
 from qarcade.storage.choices import Choices
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -39,6 +40,7 @@ class Request:
 
     @cached_property
     def choices(self) -> Choices:
+        code = read_code(self.code) if self.code else None  # first, as it may register a task
         return Choices(
             self.game,
             self.preset,
@@ -48,6 +50,7 @@ class Request:
             self.seed,
             env=dict(map(_env_option, self.env)),
             actions=self.actions.split(",") if self.actions else (),
+            code=code,
         )
 
     def run(self) -> Run:
@@ -62,6 +65,12 @@ class Request:
         """Nothing if no map was given."""
         maps = setup.game.maps
         return maps.describe(setup.layout) if self.map_file and maps and setup.layout else ""
+
+
+def say_if_slow(setup: Setup) -> None:
+    """Name the line of the user's code that keeps it from being compiled."""
+    if setup.binding and setup.binding.slow_note:
+        note(setup.binding.slow_note)
 
 
 def warn_of_map(setup: Setup) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from qarcade.cli.output import note, progress_bar, report
-from qarcade.cli.request import Request
+from qarcade.cli.request import Request, say_if_slow
 from qarcade.core.compiling import SMALL_JOB
-from qarcade.core.errors import UserError, describe
+from qarcade.core.errors import CodeError, UserError, describe
 from qarcade.games.game import Budget
 from qarcade.storage import atomic, autosave, saves
 from qarcade.storage.results import ResultsFile
@@ -43,6 +43,8 @@ def train(
     budget = budget or setup.budget
     if budget.steps is None or budget.steps > SMALL_JOB:
         run.prepare()  # before signals are caught, so that Ctrl-C need not wait for a compile
+
+    say_if_slow(setup)
 
     with _catching_stop() as stopped:
         try:
@@ -120,9 +122,11 @@ def _rescue(run: Run, spare: Path, error: Exception) -> None:
     if run.steps and run.q.is_sound():
         with suppress(UserError):
             autosave.write(run, spare)
+    if spare.exists() and isinstance(error, CodeError):
+        lines = [*str(error).splitlines()[:11], f"The agent is kept in {spare}"]
+        raise CodeError("\n".join(lines)) from error
     if spare.exists():
-        words = str(error) if isinstance(error, UserError) else describe(error)
-        raise UserError(f"{words}; the agent is kept in {spare}") from error
+        raise UserError(f"{describe(error)}; the agent is kept in {spare}") from error
 
 
 @contextmanager

@@ -22,7 +22,9 @@ def write(facts: Facts, arrays: Arrays) -> bytes:
 
 
 def read(path: Path, only: str | None = None) -> tuple[Facts | None, Arrays]:
-    """The facts are None if another program wrote it."""
+    """The facts are None if it is no archive, or if another program wrote it."""
+    if not is_archive(path):
+        return None, {}
     arrays = run_state.unpack(read_bytes(path), only)
     if "run" not in arrays:
         return None, arrays

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qarcade.core.errors import UserError
 from qarcade.core.paths import ASSETS
-from qarcade.storage import archive, run_state, side_file
+from qarcade.storage import archive, own_code, run_state, side_file
 from qarcade.storage.reading import GZIP_SUFFIX, decoded, first_bytes
 from qarcade.storage.run_state import Facts
 
@@ -55,10 +55,11 @@ def _entry(path: Path, modified: float, size: int) -> Entry:
             run_state.entry(facts, key, str) for key in ("game", "preset", "agent")
         )
         steps, score = run_state.whole(facts, "steps"), run_state.number(facts, "recent_score")
+        code = own_code.needed_file(facts)
         changes = tuple(map(str, run_state.entry(facts, "marks", list)))
     except (UserError, OSError):  # loading it will say what is wrong
         return Entry(path, modified)
-    return Entry(path, modified, game, preset, steps, score, agent, changes=changes)
+    return Entry(path, modified, game, preset, steps, score, agent, code, changes)
 
 
 def entries_in(folder: Path, suffixes: tuple[str, ...] = AGENT_SUFFIXES) -> list[Entry]:

@@ -10,6 +10,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
 from qarcade.games import find_game
 from qarcade.games.game import Game
+from qarcade.own.code import Code
 from qarcade.storage import saves
 from qarcade.storage.hints import Hints
 from qarcade.storage.maps import read_optional_map
@@ -30,6 +31,7 @@ class Choices:
     seed: int | None = None
     env: Mapping[str, Any] = field(default_factory=dict)
     actions: Sequence[str] = ()
+    code: Code | None = None
 
     def found_game(self) -> Game:
         if self.game is None:
@@ -41,6 +43,7 @@ class Choices:
         return {
             "layout": read_optional_map(self.map_file, self.found_game()),
             "seed": self.seed or 0,
+            "code": self.code,
         }
 
     def setup(self) -> Setup:
@@ -51,7 +54,10 @@ class Choices:
         """A saved run, going on under these choices."""
         game = None if self.game is None else self.found_game()
         hints = Hints(
+            code=self.code,
             env=self.env,
+            task=self.game if isinstance(self.game, Game) else None,
+            game=game,
             settings=self.settings,
             layout=game and read_optional_map(self.map_file, game),
             seed=int(SEED.parse(self.seed or 0)),

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from qarcade.storage import archive, network_save, table_save
+from qarcade.core.space import Space
+from qarcade.storage import archive, linear_save, network_save, table_save
 from qarcade.storage.run_state import Arrays, Facts
 from qarcade.storage.sheet import Sheet
 from qarcade.training.run import Run
@@ -20,6 +21,7 @@ class Format:
     # Values that people read and edit are a file of their own, with the rest in a side file.
     write_csv: Callable[[Run], Iterator[bytes]] | None = None
     read_csv: Callable[[Run, Sheet, Facts], bool] | None = None  # True if they were edited
+    columns: Callable[[Space], Space] = lambda space: space  # those that the CSV's header names
     write_npy: Callable[[Run], Iterator[bytes]] | None = None
     read_npy: Callable[[Run, Path, Facts], bool] | None = None
     listing: Callable[[Run], table_save.Listing] | None = None  # if it is a row for each state
@@ -38,14 +40,18 @@ FORMATS = {
         table_save.restore,
         table_save.write_csv,
         table_save.read_csv,
-        table_save.write_npy,
-        table_save.read_npy,
-        table_save.listing,
+        write_npy=table_save.write_npy,
+        read_npy=table_save.read_npy,
+        listing=table_save.listing,
     ),
-    "network": Format(
-        getattr(network_save, "capture", None),  # type: ignore[arg-type]
-        getattr(network_save, "restore", None),  # type: ignore[arg-type]
+    "linear": Format(
+        linear_save.capture,
+        linear_save.restore,
+        linear_save.write_csv,
+        linear_save.read_csv,
+        columns=linear_save.columns_of,
     ),
+    "network": Format(network_save.capture, network_save.restore),
 }
 
 

@@ -1,16 +1,20 @@
 """A table with no side file: find out which task it is for, and read it for that task."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
-from qarcade.agents.table import TABLE
 from qarcade.core.errors import UserError
 from qarcade.games import GAMES, find_game
-from qarcade.games.game import Preset
+from qarcade.games.game import Game
+from qarcade.own.code import Code
 from qarcade.storage import archive, bare_table, qtable, table_save
+from qarcade.storage.formats import FORMATS, format_of
 from qarcade.storage.hints import Hints
 from qarcade.storage.numbering import MAX_DISCRETE, layout_of, numbering_of
 from qarcade.storage.placing import check_whole, place
@@ -20,6 +24,7 @@ from qarcade.training.run import Run
 from qarcade.training.setup import Setup, agents_for
 
 Source = Sheet | NDArray[Any] | Path  # a path is JSON, which is read once the actions are known
+NO_SIDE_FILE = "no side file"
 UNREADABLE = {
     b"\x80": "this is a pickle, which could run code: save the table with numpy.save, or as CSV",
     b"PK\x03\x04": "this is a zip file or a workbook: unpack it, or save the table as CSV",
@@ -33,42 +38,45 @@ class GameNeededError(UserError):
 def read(path: Path, game: str | None, preset: str | None, hints: Hints) -> tuple[Run, list[str]]:
     source, candidates = _source_of(path), _candidates(game, preset or hints.preset, hints)
     if isinstance(source, Sheet) and (named := _named_by_header(source, candidates)):
-        run, notes = _new_run(named, hints), []
-        contents = qtable.read_named(source, named.senses.space)
-        if not len(contents.states):
-            raise UserError(
-                f"line {source.head[-1].line}: no rows follow the header; is it cut off?"
-            )
-        table_save.fill(run, contents, lists_all=False)
+        run, notes = _read_named(source, named, hints), list[str]()
     else:
         run, notes = _read_unnamed(source, candidates, game, preset, hints)
     setup, maps = run.setup, run.setup.game.maps
-    note = f"no side file, so it is read as {setup.game.name} {setup.preset.name} with ε = 0"
+    note = f"{NO_SIDE_FILE}, so it is read as {setup.title} with ε = 0"
     if maps and not setup.layout and maps.is_fixed(run.world):
         note += ", on a random map unless you give it its own"
     return run, [note, *notes]
+
+
+def _read_named(sheet: Sheet, setup: Setup, hints: Hints) -> Run:
+    run, read_csv = _new_run(setup, hints), format_of(setup).read_csv
+    assert read_csv
+    if len(sheet.head) < 2:
+        raise UserError(f"line {sheet.head[-1].line}: no rows follow the header; is it cut off?")
+    read_csv(run, sheet, {})
+    return run
 
 
 def _read_unnamed(
     source: Source, candidates: list[Setup], game: str | None, preset: str | None, hints: Hints
 ) -> tuple[Run, list[str]]:
     """It is of the preset that was asked for, or of one that is always saved with no header."""
-    asked = candidates[:1] if game else []
-    headerless = [
-        each for each in candidates if layout_of(each).headerless and not (game and preset)
-    ]
+    tabular = [each for each in candidates if format_of(each).listing]
+    likely = [each for each in tabular if layout_of(each).headerless]
+    if game:
+        own = [each for each in likely if each.game is candidates[0].game and not preset]
+        likely = [*tabular[:1], *own]
+    if not likely:
+        raise UserError(f"no header names the columns of {candidates[0].title}")
     errors = []
-    for setup in [
-        *asked,
-        *(each for each in headerless if not asked or each.game is asked[0].game),
-    ]:
+    for setup in likely:
         try:
             run = _new_run(setup, hints)
             return run, _read_bare(run, source, hints)
         except UserError as error:
             errors.append(error)
     if isinstance(source, Sheet):
-        for setup in candidates:
+        for setup in tabular:
             qtable.check_no_column_is_missing(source, setup.senses.space)
     if game:
         raise errors[0]
@@ -91,25 +99,50 @@ def _source_of(path: Path) -> Source:
 
 
 def _candidates(game: str | None, preset: str | None, hints: Hints) -> list[Setup]:
-    """Every preset that can learn with a table: first the one asked for, then its game's."""
-    asked = [find_game(game, hints.env)] if game else []
-    return [
-        Setup.choose(each, choice.name, _table_rule(choice))
-        for each in dict.fromkeys([*asked, *GAMES.values()])
-        for choice in sorted(each.presets, key=lambda one: one.name != (preset or "").lower())
-        if _table_rule(choice)
+    """Each preset, with each kind of CSV: first the preset asked for, then the rest of its game."""
+    asked = [hints.game or find_game(game, hints.env)] if game else []
+    if asked and hints.code:
+        return _with_code(Setup.choose(asked[0], preset), hints.code)
+    setups = [setup for each in dict.fromkeys([*asked, *GAMES.values()]) for setup in _kinds(each)]
+    is_asked = [
+        each.game in asked and each.preset.name == (preset or "").lower() for each in setups
     ]
+    return [*compress(setups, is_asked), *setups]
 
 
-def _table_rule(preset: Preset) -> str | None:
-    return next((rule.name for rule in agents_for(preset) if rule.representation is TABLE), None)
+def _with_code(setup: Setup, code: Code) -> list[Setup]:
+    """The first is a table. The user's code may not fit the other kinds."""
+    kinds = [each for each in _kinds(setup.game) if each.preset is setup.preset] or [setup]
+    setups = [kinds[0].with_code(code)]
+    with suppress(UserError):
+        for other in (each.with_code(code) for each in kinds[1:]):
+            other.new_mind()  # which fits the code to the rule, or raises
+            setups.append(other)
+    return setups
+
+
+@lru_cache(maxsize=16)
+def _kinds(game: Game) -> list[Setup]:
+    setups = []
+    for preset in game.presets:
+        rules = {rule.representation.name: rule for rule in reversed(agents_for(preset))}
+        saved_as_csv = [rules[name] for name in FORMATS if name in rules and FORMATS[name].read_csv]
+        setups += [Setup.choose(game, preset.name, rule.name) for rule in saved_as_csv]
+    return setups
 
 
 def _named_by_header(sheet: Sheet, candidates: list[Setup]) -> Setup | None:
     """A table whose one fact is the state's number is left to the reader of bare tables."""
-    named = [each for each in candidates if qtable.find_header(sheet, each.senses.space)]
-    named = [each for each in named if len(each.senses.space.facts) > 1 or each.game.name in GAMES]
-    return max(named, key=lambda each: len(each.senses.space.facts), default=None)
+    best, most = None, 0
+    for setup in candidates:
+        columns = format_of(setup).columns(setup.senses.space)
+        count = len(columns.facts)
+        is_better = count > most and (
+            count > 1 or setup.game.name in GAMES or not numbering_of(setup)
+        )
+        if is_better and qtable.find_header(sheet, columns):
+            best, most = setup, count
+    return best
 
 
 def _new_run(setup: Setup, hints: Hints) -> Run:

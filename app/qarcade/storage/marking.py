@@ -9,11 +9,13 @@ from pathlib import Path
 
 from qarcade.core.errors import UserError, describe
 from qarcade.core.record import settings_of
+from qarcade.own.code import Code
 from qarcade.storage import backups, saves
 from qarcade.storage.catalog import entry_of
 from qarcade.storage.choices import Choices
 from qarcade.storage.csv_text import as_text
 from qarcade.storage.hints import Hints
+from qarcade.storage.lone_table import NO_SIDE_FILE
 from qarcade.storage.reading import followed, make_writable_folder, naming
 from qarcade.training import evaluation, solver
 from qarcade.training.run import Run
@@ -110,23 +112,35 @@ def _cell(value: object) -> str:
 class _Marker:
     def __init__(self, task: Setup, games: int, actions: tuple[str, ...]) -> None:
         self._task, self._games = task.pinned(), games
-        self._hints = replace(Hints.like(self._task), actions=actions)
+        self._hints = replace(Hints.like(self._task), task=task.game, actions=actions)
         self._solutions: dict[object, solver.Solution | None] = {}
 
     def mark(self, name: str, path: Path) -> Mark:
-        run, notes = saves.load(path, self._task.game.name, hints=self._hints)
+        hints = replace(self._hints, code=self._code_for(path))
+        run, notes = saves.load(path, self._task.game.name, hints=hints)
         setup = self._under_task(run)
         result = evaluation.evaluate(setup, run.q, self._games, self._task.seed)
-        notes = [note for note in notes if not note.startswith("no side file")]
+        notes = [note for note in notes if not note.startswith(NO_SIDE_FILE)]
         return Mark(
             name,
             result.mean_return,
-            getattr(result, "std_return", 0),
+            result.std_return,
             result.win_rate,
             result.mean_score,
             self._wrong_states(setup, run),
             note="; ".join(notes) or None,
         )
+
+    def _code_for(self, path: Path) -> Code | None:
+        """The teacher's own `state`, for the files that need one. Rewards stay the task's."""
+        code, entry = self._task.code, entry_of(path)
+        if (
+            code is None
+            or "state" not in code.functions
+            or (entry and entry.game and not entry.code)
+        ):
+            return None
+        return replace(code, functions={"state": code.functions["state"]})
 
     def _under_task(self, run: Run) -> Setup:
         """The file gives the senses and the values. Every rule of the world is the task's."""
@@ -138,18 +152,9 @@ class _Marker:
             if not item.needs_fresh_agent  # such a setting says what the values stand for
         }
         values = {**own.values, **rules, "gamma": task.values["gamma"]}
-        preset = next(each for each in task.game.presets if each.name == own.preset.name)
-        setup = replace(
-            own, game=task.game, preset=preset, values=values, layout=task.layout, seed=task.seed
-        )
-        if preset.check:
-            preset.check(values)
-        if setup.senses.space.state_count != own.senses.space.state_count:
-            raise UserError(
-                f"it has {own.senses.space.state_count:,} states, "
-                f"and the task has {setup.senses.space.state_count:,}"
-            )
-        return setup
+        if own.preset.check:
+            own.preset.check(values)
+        return replace(own, values=values, layout=task.layout, seed=task.seed)
 
     def _wrong_states(self, setup: Setup, run: Run) -> int | None:
         if setup.senses not in self._solutions:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from qarcade.agents.table import MAX_ROWS
 from qarcade.games import GAMES
 from qarcade.games.table_layout import TableLayout
+from qarcade.own.vocabulary import OpenSpace
 from qarcade.training.setup import Setup
 
 MAX_DISCRETE = 4096  # up to here, our own games give Gymnasium the state's number
@@ -34,7 +35,7 @@ def numbering_of(setup: Setup) -> Numbering | None:
     space, grid = setup.senses.space, _grid_of(setup)
     if grid and len(space.facts) == len(grid):
         return Numbering(space.pack(_places(grid)).ravel(), grid)
-    if space.shape or space.state_count > MAX_ROWS:
+    if space.shape or isinstance(space, OpenSpace) or space.state_count > MAX_ROWS:
         return None
     lows = tuple(fact.low for fact in space.facts)
     if len(space.facts) == 1:

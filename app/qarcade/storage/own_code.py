@@ -9,7 +9,7 @@ import numpy as np
 
 from qarcade.core.errors import UserError
 from qarcade.games.game import Game
-from qarcade.own.code import Code, settings_problem, ticked
+from qarcade.own.code import ARGUMENTS, Code, settings_problem, ticked
 from qarcade.own.vocabulary import MAX_STATES, OpenFact, OpenSpace, is_word
 from qarcade.storage.run_state import Arrays, Facts, array, entry
 from qarcade.training.run import Run
@@ -30,6 +30,7 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     if code is None or run.randomness is None:
         return {}, {}
     about: Facts = {"name": code.name, "actions": code.actions, "settings": dict(code.settings)}
+    about["functions"] = sorted(code.functions)
     arrays: Arrays = {"own_randomness": run.randomness.as_numbers()}
     if "state" in code.functions:
         about |= {"facts": [fact.name for fact in space.facts], "ticks": dict(code.ticks)}
@@ -61,6 +62,25 @@ def code_for(facts: Facts, given: Code | None, game: Game) -> Code | None:
             code, functions={**code.functions, **ticked(game, ticks).functions}, ticks=ticks
         )
     return code
+
+
+def needed_file(facts: Facts) -> str:
+    """The name of the code that the agent cannot play without, if there is any."""
+    about = entry(facts, "code", dict) if "code" in facts else {}
+    return str(about.get("name"))[:100] if "facts" in about and not about.get("ticks") else ""
+
+
+def notes_on(facts: Facts, code: Code | None) -> list[str]:
+    """Say so if functions that trained it are not there now."""
+    if code is None or "code" not in facts:
+        return []
+    used = entry(facts["code"], "functions", list)
+    gone = [role for role in ARGUMENTS if role in used and role not in code.functions]
+    note = (
+        f"it was trained with the {' and '.join(gone)} of {str(facts['code'].get('name'))[:100]}, "
+        "and now has the preset's in their place: to use yours, give the code again"
+    )
+    return [note] if gone else []
 
 
 def settings_for(setup: Setup, facts: Facts, saved: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from qarcade.agents.table import MAX_ROWS, Table
 from qarcade.core.errors import UserError
 from qarcade.core.space import Fact, Space
 from qarcade.games.game import Senses
+from qarcade.own.vocabulary import OpenFact
 from qarcade.storage.csv_text import CHUNK, csv_chunks
 from qarcade.storage.sheet import Row, Sheet, as_name, as_number
 
@@ -33,19 +34,25 @@ class Header(NamedTuple):
 
 def listed_rows(table: Table, space: Space) -> NDArray[np.intp]:
     """The table's rows in the file's order: sorted by the first column, then by the next."""
-    states, key = table.states[table.filled], np.int64(0)
-    for place, fact in zip(space.place_values, space.facts, strict=True):
-        key = key * fact.size + states // place % fact.size
-    return table.filled.start + np.argsort(key)
+    return table.filled.start + space.sorting_order(table.states[table.filled])
+
+
+def stored(values: NDArray[Any]) -> NDArray[np.float32]:
+    """A table holds 32-bit values, though a user's `update` is shown them with 64."""
+    return values.astype(np.float32, copy=False)
 
 
 def fact_columns(space: Space, states: NDArray[np.int64]) -> list[NDArray[Any]]:
-    return [
-        np.array([as_name(word) for word in fact.words])[digits]
-        if fact.words
-        else digits + fact.low
-        for fact, digits in zip(space.facts, space.unpack(states).T, strict=True)
-    ]
+    """Each fact's cells, as numbers or as words."""
+    return [*map(_cells_of, space.facts, space.unpack(states).T)]
+
+
+def _cells_of(fact: Fact, digits: NDArray[np.int64]) -> NDArray[Any]:
+    if isinstance(fact, OpenFact):
+        return np.array([fact.show(digit) for digit in digits.tolist()], str)
+    if fact.words:
+        return np.array([as_name(word) for word in fact.words])[digits]
+    return digits + fact.low
 
 
 def write_named(table: Table, space: Space) -> Iterator[bytes]:
@@ -53,8 +60,8 @@ def write_named(table: Table, space: Space) -> Iterator[bytes]:
     listed = listed_rows(table, space)
     for start in range(0, len(listed), CHUNK):
         rows = listed[start : start + CHUNK]
-        columns = [*fact_columns(space, table.states[rows]), *table.values[rows].T]
-        yield from csv_chunks(columns, exact=True)
+        columns = [*fact_columns(space, table.states[rows]), *stored(table.values[rows]).T]
+        yield from csv_chunks(columns)
 
 
 def write_table(table: Table, senses: Senses) -> Iterator[bytes]:
@@ -64,8 +71,9 @@ def write_table(table: Table, senses: Senses) -> Iterator[bytes]:
 
 
 def find_header(sheet: Sheet, space: Space) -> Header | None:
-    for row in sheet.head:
-        if columns := find_columns(row, _column_names(space)):
+    names = _column_names(space)
+    for row in sheet.rows_with_words:
+        if columns := find_columns(row, names):
             unnamed = _unnamed_labels(row, [each for each in sheet.head if each.line > row.line])
             columns, count = [column + unnamed for column in columns], len(space.facts)
             return Header(row.line, columns[:count], columns[count:], len(row.cells) + unnamed)
@@ -74,7 +82,7 @@ def find_header(sheet: Sheet, space: Space) -> Header | None:
 
 def check_no_column_is_missing(sheet: Sheet, space: Space) -> None:
     """Explain a header that has all the columns but one."""
-    for row in sheet.head[:TITLE_ROWS]:
+    for row in sheet.rows_with_words[:TITLE_ROWS]:
         names = {*map(as_name, row.cells)}
         missing = [name for name in _column_names(space) if name not in names]
         if len(missing) == 1 and len(space.facts) > 1:
@@ -89,7 +97,7 @@ def read_named(sheet: Sheet, space: Space) -> Contents:
         raise UserError(f"line {sheet.head[0].line}: no header with the columns {names}")
     room = min(sheet.line_count, MAX_ROWS + SPARE_ROWS)
     states, numbers = np.zeros((2, room), np.int64)
-    values = np.zeros((room, len(space.actions)))
+    values = np.zeros((room, len(space.actions)), np.float32)
     count, readers = 0, dict(zip(header.facts, map(Digits, space.facts), strict=True))
     needed = 1 + max(*header.actions, *header.facts)
     for lines, columns in sheet.columns(header.line, needed, header.width):
@@ -120,6 +128,8 @@ class Digits(dict[str, int]):
 
     def __missing__(self, cell: str) -> int:
         fact, words = self._fact, self._words
+        if isinstance(fact, OpenFact):
+            return self.setdefault(cell, fact.read_cell(cell))
         if words:
             digit = words.index(as_name(cell)) if as_name(cell) in words else math.nan
         else:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from qarcade.core.errors import UserError
+from qarcade.core.errors import CodeError, UserError
 from qarcade.core.paths import check_writable
 
 MAX_FILE_BYTES = 1_000_000_000
@@ -38,6 +38,8 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UserError(f"{path}: {error.strerror or error}") from error
+    except CodeError:  # it names the user's own file
+        raise
     except UserError as error:
         error.args = (f"{path}: {error}",)  # in place, so that it keeps its kind
         raise

@@ -11,12 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 from qarcade.agents.mind import UNDECIDED
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
-from qarcade.games import find_game
-from qarcade.storage import migration
-from qarcade.storage.hints import NO_HINTS, Hints
 from qarcade.training.history import BUCKETS, KEPT_GAMES, Tape, recent_score
 from qarcade.training.run import MAX_MARKS, Check, Mark, Run
-from qarcade.training.setup import Setup
 
 FORMAT = 2
 MAX_COUNT = 2**60
@@ -48,6 +44,8 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     }
     if setup.game.options:
         facts["env"] = dict(setup.game.options)
+    if len(setup.senses.space.facts) == 1:  # options can change how many states a task has
+        facts["states"] = setup.senses.space.state_count
     arrays = {**columns_of("curve", curve), "checks": np.array(run.checks, float).reshape(-1, 5)}
     games = {
         name: (run.history.tape(at), run.history.labels[at].score)
@@ -66,21 +64,6 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     if "game_in_play" in facts:
         facts["game_in_play"]["return"] = float(run.world.earned)
     return facts, arrays
-
-
-def setup_from(facts: Facts, hints: Hints = NO_HINTS) -> Setup:
-    version = whole(facts, "format", 1)
-    if version > FORMAT:
-        raise UserError(f"format {version} is from a newer Q-Arcade: update this one to open it")
-    rows = facts.get("map")
-    if rows is not None and not all(isinstance(row, str) for row in entry(facts, "map", list)):
-        raise UserError("its 'map' is damaged")
-    names = [entry(facts, key, str) for key in ("game", "preset", "agent")]
-    options = entry(facts, "env", dict) if "env" in facts else {}
-    game = find_game(names[0], {**options, **hints.env})
-    setup = Setup.choose(game, names[1], names[2], seed=whole(facts, "seed"))
-    settings = migration.settings_for(setup, entry(facts, "settings", dict), version)
-    return setup.changed(settings, "\n".join(rows) if rows else None)
 
 
 def restore(run: Run, facts: Facts, arrays: Arrays) -> None:

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qarcade.core.errors import UserError
-from qarcade.storage import archive, atomic, backups, lone_table, network_save, run_state, side_file
+from qarcade.storage import (
+    archive,
+    atomic,
+    backups,
+    description,
+    lone_table,
+    own_code,
+    run_state,
+    side_file,
+)
 from qarcade.storage.atomic import Chunks
 from qarcade.storage.backups import back_up as back_up
 from qarcade.storage.bare_table import is_npy
@@ -23,7 +32,7 @@ from qarcade.storage.reading import (
     make_writable_folder,
     naming,
 )
-from qarcade.storage.run_state import Arrays, Facts
+from qarcade.storage.run_state import Facts
 from qarcade.storage.sheet import Sheet
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -117,10 +126,8 @@ def _check_game(found: str, wanted: str | None) -> None:
 def _chunks_of(run: Run, path: Path) -> tuple[Chunks, Chunks | None]:
     """The main file and then the side file, which must be drawn in that order."""
     form = format_of(run.setup)
-    if not form.capture:
-        return [network_save.write(run)], None
-    facts, arrays = run_state.capture(run)
     more_facts, more_arrays = form.capture(run)
+    facts, arrays = description.capture(run)
     facts, arrays = facts | more_facts, arrays | more_arrays
     if form.write_csv is None:
         return [archive.write(facts, arrays)], None
@@ -151,38 +158,22 @@ def _gzipped(chunks: Chunks) -> Iterator[bytes]:
 
 
 def _read(path: Path, game: str | None, preset: str | None, hints: Hints) -> tuple[Run, list[str]]:
-    if archive.is_archive(path):
-        with naming(path):
-            facts, arrays = archive.read(path)
-            if facts is None:
-                return lone_table.read(path, game, preset, hints)
-            if hasattr(network_save, "capture"):
-                return _restored(facts, arrays, game, hints, has_main_file=False), []
-        return network_save.read(path), []
-    side = side_file.find(path)
-    if side is None:
-        with naming(path):
+    side = None if archive.is_archive(path) else side_file.find(path)
+    with naming(side or path):
+        facts, arrays = side_file.read(side) if side else archive.read(path)
+        if facts is None:
             return lone_table.read(path, game, preset, hints)
-    with naming(side):
-        facts, arrays = side_file.read(side)
-        run = _restored(facts, arrays, game, hints, has_main_file=True)
+        _check_game(run_state.entry(facts, "game", str), game)
+        run = description.restore(facts, arrays, hints)
+        if bool(side) != bool(format_of(run.setup).read_csv):
+            raise UserError(
+                f"it describes an agent that is saved as a {suffix_for(run.setup)} file"
+            )
+    notes = own_code.notes_on(facts, run.setup.code)
     with naming(path):
-        edited = _read_values(run, path, facts)
-    note = f"{path.name} was edited after it was saved; the edited values are used"
-    return run, [note] if edited else []
-
-
-def _restored(
-    facts: Facts, arrays: Arrays, game: str | None, hints: Hints, has_main_file: bool
-) -> Run:
-    _check_game(run_state.entry(facts, "game", str), game)
-    run = Run(run_state.setup_from(facts, hints))
-    form = format_of(run.setup)
-    if has_main_file != bool(form.read_csv):
-        raise UserError(f"it describes an agent that is saved as a {form.suffixes[0]} file")
-    form.restore(run, facts, arrays)
-    run_state.restore(run, facts, arrays)
-    return run
+        if side and _read_values(run, path, facts):
+            notes.append(f"{path.name} was edited after it was saved; the edited values are used")
+    return run, notes
 
 
 def _read_values(run: Run, path: Path, facts: Facts) -> bool:

@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -22,7 +23,8 @@ from qarcade.storage.reading import blocks_of
 CHUNK = 300  # rows: so few that they are freed before the garbage collector wakes
 MAX_LINE = 10_000
 HEAD = 100  # the rows that are searched for a header
-LARGEST = float(np.finfo(np.float32).max)
+LARGEST = 3.40282356e38  # all up to this rounds to a finite float32
+WORD = re.compile(r"(?<![\d.,])[^\W\d]")  # a letter, but not the e of 1e-5
 NO_BRACKETS = str.maketrans("[]", "  ")
 
 
@@ -49,6 +51,7 @@ class Sheet:
         self.head = [Row(*row) for row in islice(self.rows(), HEAD)]
         if not self.head:
             raise UserError("the file is empty")
+        self.rows_with_words = [row for row in self.head if WORD.search(" ".join(row.cells))]
         self._decimal_marks: set[str] = set()
 
     @classmethod

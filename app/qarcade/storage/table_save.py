@@ -17,7 +17,7 @@ from qarcade.storage.bare_table import BareTable
 from qarcade.storage.csv_text import csv_chunks
 from qarcade.storage.numbering import Numbering, layout_of, numbering_of
 from qarcade.storage.placing import check_whole, place
-from qarcade.storage.qtable import Contents
+from qarcade.storage.qtable import Contents, stored
 from qarcade.storage.run_state import Arrays, Facts
 from qarcade.storage.sheet import Sheet
 from qarcade.training.run import Run
@@ -40,8 +40,8 @@ def capture(run: Run) -> tuple[Facts, Arrays]:
     }
     # These show up rows that were sorted, and keep the squares that a smaller map has lost.
     if layout.headerless or layout.grid:
-        arrays["values"] = table.values[rows]
-    return {"values_digest": side_file.digest(table.values[rows])}, arrays
+        arrays["values"] = stored(table.values[rows])
+    return {"values_digest": _digest(table)}, arrays
 
 
 def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
@@ -54,13 +54,13 @@ def restore(run: Run, facts: Facts, arrays: Arrays) -> None:
     shape, rows = (len(states), table.values.shape[1]), table.filled
     table.visits[rows] = run_state.array(arrays, "visits", np.int64, shape, run_state.MAX_COUNT)
     if "values" in arrays:
-        table.values[rows] = run_state.array(arrays, "values", table.values.dtype, shape)
+        table.values[rows] = run_state.array(arrays, "values", np.float32, shape)
     run.q = rule_memory.restore(table, setup.agent, arrays)
 
 
 def write_csv(run: Run) -> Iterator[bytes]:
     if layout_of(run.setup).headerless:
-        return csv_chunks(list(full_array(run).T), exact=True)
+        return csv_chunks(list(full_array(run).T))
     return qtable.write_named(cast(Table, run.q), run.setup.senses.space)
 
 
@@ -76,7 +76,7 @@ def full_array(run: Run) -> NDArray[np.float32]:
     table, numbering = cast(Table, run.q), numbering_of(run.setup)
     if numbering is None:
         raise UserError(f"{run.setup.title} has too many possible states to list them all")
-    return np.take(table.values, table.rows_of(numbering.states), axis=0)
+    return stored(table.look_up(numbering.states))
 
 
 def listing(run: Run) -> Listing:
@@ -87,22 +87,22 @@ def listing(run: Run) -> Listing:
     else:
         rows = qtable.listed_rows(table, space)
         states = table.states[rows]
-    return Listing(states, table.values[rows], table.visits[rows])
+    return Listing(states, stored(table.values[rows]), table.visits[rows])
 
 
 def read_csv(run: Run, sheet: Sheet, facts: Facts) -> bool:
+    """There are no facts if it came with no side file."""
     table, setup = cast(Table, run.q), run.setup
     space, numbering = setup.senses.space, numbering_of(setup)
-    if not qtable.find_header(sheet, space):
+    lists_all = layout_of(setup).headerless
+    # The actions over a single fact's values may be named by numbers, or in another language.
+    if numbering and (lists_all or len(space.facts) == 1) and not qtable.find_header(sheet, space):
         _check_no_other_senses(sheet, setup)
-    if numbering and layout_of(setup).headerless:
         bare = bare_table.from_sheet(sheet, space.actions, 1, numbering.states.size)
         contents = _placed(bare, setup, numbering)
-        check_whole(bare, setup, numbering)
-        return _take(run, contents, facts, lists_all=True)
-    if numbering and len(space.facts) == 1 and not qtable.find_header(sheet, space):
-        bare = bare_table.from_sheet(sheet, space.actions, 1, numbering.states.size)
-        contents = _placed(bare, setup, numbering)  # its actions may have had only numbers
+        if lists_all:
+            check_whole(bare, setup, numbering)
+            return _take(run, contents, facts, lists_all)
     else:
         contents = qtable.read_named(sheet, space)
     listed = table.states[qtable.listed_rows(table, space)]
@@ -137,13 +137,13 @@ def fill(run: Run, contents: Contents, lists_all: bool) -> None:
     if is_new.any():
         run.q = table = table.with_more_states(contents.states[is_new])
     rows = table.rows_of(contents.states)
-    table.values[rows[rows != BLANK]] = contents.values[rows != BLANK]
+    table.values[rows[rows != BLANK]] = stored(contents.values[rows != BLANK])
 
 
 def _records(run: Run) -> NDArray[Any]:
     table, space = cast(Table, run.q), run.setup.senses.space
     rows = qtable.listed_rows(table, space)
-    columns = [*qtable.fact_columns(space, table.states[rows]), *table.values[rows].T]
+    columns = [*qtable.fact_columns(space, table.states[rows]), *stored(table.values[rows]).T]
     names = [*(fact.name for fact in space.facts), *space.actions]
     return np.rec.fromarrays(columns, [*zip(names, (each.dtype for each in columns), strict=True)])
 
@@ -162,12 +162,17 @@ def _take(run: Run, contents: Contents, facts: Facts, lists_all: bool) -> bool:
     """Fill a restored table, and return whether its values differ from those that were saved."""
     table = cast(Table, run.q)
     is_new = _new_rows(table, contents, lists_all)
-    _check_possible(run.setup, contents.states[is_new], contents.lines[is_new])
-    if layout_of(run.setup).headerless:
+    if facts:  # without them, the world that it was trained in is not known
+        _check_possible(run.setup, contents.states[is_new], contents.lines[is_new])
+    if lists_all and layout_of(run.setup).headerless:
         _check_not_sorted(table, contents, has_saved_values=facts["format"] > 1)
     fill(run, contents, lists_all)
     table = cast(Table, run.q)
-    return side_file.digest(table.values[table.filled]) != facts.get("values_digest")
+    return _digest(table) != facts.get("values_digest")
+
+
+def _digest(table: Table) -> str:
+    return side_file.digest(stored(table.values[table.filled]))
 
 
 def _new_rows(table: Table, contents: Contents, lists_all: bool) -> NDArray[np.bool_]:
@@ -178,7 +183,7 @@ def _new_rows(table: Table, contents: Contents, lists_all: bool) -> NDArray[np.b
 
 
 def _differ_from_blank(table: Table, contents: Contents) -> NDArray[np.bool_]:
-    return np.asarray(contents.values.astype(table.values.dtype) != table.values[BLANK])
+    return np.asarray(stored(contents.values) != table.values[BLANK])
 
 
 def _check_possible(setup: Setup, states: NDArray[np.int64], lines: NDArray[np.int64]) -> None:
