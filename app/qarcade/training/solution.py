@@ -51,15 +51,12 @@ class Solution:
     expected_return: float
     win_rate: float
     mean_steps: float
+    caveat: str
     gamma: float
     sweeps: int | None  # None if the values have settled
     setup: Setup
     model: Model
     found: Values
-
-    @property
-    def caveat(self) -> str:
-        return self.model.caveat
 
     @property
     def actions(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from qarcade.training.exact.values import optimal_values, values_after
 from qarcade.training.setup import Setup
 from qarcade.training.solution import Solution
 
-__all__ = ["Solution", "model_of", "solve", "warm_up"]
+__all__ = ["Solution", "model_of", "solve"]
 
 SWEEPS = Setting(0, "Sweeps of value iteration.", 0, 10**6, name="sweeps")
 
@@ -54,8 +54,5 @@ def solve(
         values = optimal_values(model, gamma, part(0.6, 1))
     else:
         values = values_after(model, gamma, count, part(0.6, 1))
-    return Solution(*play, gamma, count, setup, model, values)
-
-
-def warm_up(setup: Setup) -> None:
-    """Nothing needs doing beforehand: `solve` fetches its own machine code."""
+    caveat = f"{model.caveat} {play.caveat}".strip()
+    return Solution(*play[:3], caveat, gamma, count, setup, model, values)

@@ -29,6 +29,11 @@ def chance_of(island: Island, turn: int) -> float:
     return island.slip_chance / 2 if turn else 1 - island.slip_chance
 
 
+def ways_of(island: Island, move: int) -> list[int]:
+    """The ways that a move can set off, in the order of its branches."""
+    return [(move + turn) % 4 for turn in TURNS if chance_of(island, turn) > 0]
+
+
 def list_branches(island: Island, branches: Rows) -> int:
     count = 0
     for state in range(island.width * island.height):

@@ -31,8 +31,9 @@ from qarcade.training.exact.block import (
 )
 from qarcade.training.exact.paths import Paths
 
-NEGLIGIBLE = 1e-5  # a chance of running out of time that no printed figure would show
-STEEPNESS = 25  # of the bound on that chance
+# Chances of running out of time: one that no printed figure would show, and one worth a remark.
+NEGLIGIBLE, RARE = 5e-5, 0.01
+STEEPNESSES = (10, 17, 30)  # of the bounds on that chance
 MAX_BYTES, MAX_WORK_IN_ALL = 450_000_000, 30_000_000_000
 WORK_AT_A_TIME = 20_000_000
 
@@ -41,35 +42,56 @@ class Play(NamedTuple):
     expected_return: float
     win_rate: float
     mean_steps: float
+    caveat: str = ""
+
+
+class TooLargeError(UserError):
+    def __init__(self, limit: int) -> None:
+        super().__init__(
+            f"no exact optimum: the limit of {limit:,} steps changes the best play, and there are "
+            "too many states to count the steps left in each: allow more steps, or shorten the game"
+        )
 
 
 def best_play(model: Model, progress: Progress) -> Play:
-    if model.shape[0] == 1:
+    # A model of many blocks is solved far faster with no limit, which seldom matters.
+    play, too_long = _with_no_limit(model, progress) if model.shape[0] > 1 else (None, 1.0)
+    if play and too_long < NEGLIGIBLE:
+        return play
+    try:
         return _counting_steps(model, progress)
-    return _if_time_is_ample(model, progress) or _counting_steps(model, progress)
+    except TooLargeError:
+        if play and too_long < RARE:
+            return play._replace(caveat=f"Up to {too_long:.2%} of games run out of time uncounted.")
+        raise
 
 
-def _if_time_is_ample(model: Model, progress: Progress) -> Play | None:
-    """A large model is solved far faster with no limit. None if the limit makes a difference."""
-    values, growth = np.zeros((4, math.prod(model.shape))), math.exp(STEEPNESS / model.step_limit)
+def _with_no_limit(model: Model, progress: Progress) -> tuple[Play | None, float]:
+    """The best play, if it ends, and a bound on its chance of passing the limit."""
+    values, limit = np.zeros((3, math.prod(model.shape))), model.step_limit
+    growths = {steepness: np.zeros(values.shape[1]) for steepness in STEEPNESSES}
     best_for_waiting = -math.inf
     for block in blocks_of(model):
         progress(block.offset / values.shape[1])
         goes_on = block.branches["target"] != ENDED
         best_for_waiting = block.branches["reward"].max(where=goes_on, initial=best_for_waiting)
-        if best_for_waiting > 0:
-            return None
         allowed = block.possible
-        for goal, factor in ((RETURN, 1.0), (SPEED, 1.0), (WINS, 1.0), (GROWTH, growth)):
-            q = settle(block, allowed, goal, factor, values[goal])
+        for goal in (RETURN, SPEED, WINS):
+            q = settle(block, allowed, goal, 1.0, values[goal]) if best_for_waiting <= 0 else None
             if q is None:
-                return None
+                return None, 1.0
             allowed = among_the_best(q)
-    at_start = _at_start(model, values.T)
-    # Markov's inequality: P(steps > limit) ≤ E[growth ** steps] / growth ** limit.
-    may_run_out = at_start[GROWTH] > NEGLIGIBLE * math.exp(STEEPNESS)
-    pays_to_wait = best_for_waiting * model.step_limit > at_start[RETURN]
-    return None if may_run_out or pays_to_wait else _play(at_start)
+        growths = {  # a mean that does not settle is infinite, and bounds nothing
+            steepness: v
+            for steepness, v in growths.items()
+            if settle(block, allowed, GROWTH, math.exp(steepness / limit), v) is not None
+        }
+    play = _play(_at_start(model, values.T))
+    if best_for_waiting * limit > play.expected_return:
+        return None, 1.0  # it may pay to sit the game out
+    # Chernoff's bound: P(steps > limit) ≤ E[exp(k × steps / limit)] / exp(k), for any k > 0.
+    bounds = [_at_start(model, v[:, None])[0] / math.exp(k) for k, v in growths.items()]
+    return play, min(bounds, default=1.0)
 
 
 def _counting_steps(model: Model, progress: Progress) -> Play:
@@ -77,18 +99,14 @@ def _counting_steps(model: Model, progress: Progress) -> Play:
     # Later blocks look up the few before them, with any number of steps left. A lone block
     # needs only the values with one step fewer.
     times, slots = (2 if count == 1 else limit + 1), (model.reach + 1) * size
-    too_large = UserError(
-        f"no exact optimum: the limit of {limit:,} steps changes the best play, and there are "
-        "too many states to count the steps left in each: allow more steps, or shorten the game"
-    )
     if times * slots * 3 * 8 > MAX_BYTES:
-        raise too_large
+        raise TooLargeError(limit)
     values = np.zeros((times, slots + 1, 3))  # the last slot is for ENDED, and stays 0
     at_end = np.zeros((count * size, 3))
     for block in blocks_of(model):
         work, targets = len(block.branches) + size, block.branches["target"]
         if count > 1 and work * limit * count > MAX_WORK_IN_ALL:
-            raise too_large
+            raise TooLargeError(limit)
         live = Paths(block).reached_from(model.start) if count == 1 else np.ones(size, np.bool_)
         slot_of, left = np.where(targets == ENDED, slots, targets % slots), 0
         while left < limit:
@@ -98,7 +116,7 @@ def _counting_steps(model: Model, progress: Progress) -> Play:
             if has_settled:
                 break
             if left * work > MAX_WORK:
-                raise too_large
+                raise TooLargeError(limit)
             progress((block.offset / size + left / limit) / count)
         at_end[block.states] = values[left % times, block.offset % slots :][:size]
     if model.if_endless and (at_end[list(model.start), SPEED] <= -limit).any():
@@ -162,6 +180,5 @@ def _at_start(model: Model, values: Floats) -> list[float]:
 
 
 def _play(values: list[float]) -> Play:
-    return Play(
-        *(round(value, 9) + 0.0 for value in (values[RETURN], values[WINS], -values[SPEED]))
-    )
+    earned, speed, wins = (round(value, 9) + 0.0 for value in values)
+    return Play(earned, wins, -speed)

@@ -19,11 +19,11 @@ Progress = Callable[[float], object]  # is told the share that is done, and may 
 RETURN, SPEED, WINS, GROWTH = range(4)
 # Sweeps stop at this relative change. A block that starts from a near guess can stop sooner.
 SETTLED = 1e-12
-SETTLED_FROM_GUESS = {RETURN: 1e-7, SPEED: 1e-6, WINS: 1e-7, GROWTH: 1e-3}
+SETTLED_FROM_GUESS = {RETURN: 1e-7, SPEED: 1e-6, WINS: 1e-7, GROWTH: 1e-4}
 TIE = 1e-8
 SMALL = 1e-3  # values nearer to 0 than this are compared as if they were this large
 MAX_WORK = 3_000_000_000  # branches looked at in one block, before giving up
-MAX_SWEEPS = 1_000_000
+MAX_SWEEPS = {RETURN: 10**6, SPEED: 10**6, WINS: 10**6, GROWTH: 2000}
 
 
 class Block(NamedTuple):
@@ -66,7 +66,7 @@ def settle(block: Block, allowed: Mask, goal: int, factor: float, v: Floats) -> 
         before_last, last = v[block.offset - 2 * size : block.offset].reshape(2, size)
         v[block.states], settled = 2 * last - before_last, SETTLED_FROM_GUESS[goal]
     q = np.full(allowed.shape, -np.inf)
-    sweeps = min(MAX_WORK // (len(block.branches) + 1), MAX_SWEEPS)
+    sweeps = min(MAX_WORK // (len(block.branches) + 1), MAX_SWEEPS[goal])
     return q if ITERATE(block, allowed, goal, factor, settled, sweeps, q, v) else None
 
 

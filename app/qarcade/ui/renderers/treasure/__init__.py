@@ -6,9 +6,10 @@ from qarcade.games.game import tick_clock
 from qarcade.games.treasure import rules
 from qarcade.games.treasure.island import DOWN, LEFT, RIGHT, UP, Island
 from qarcade.games.treasure.maps import install
-from qarcade.ui.renderers.look import Look, Overlay
+from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.treasure import overlays
-from qarcade.ui.renderers.treasure.renderer import TreasureRenderer
+from qarcade.ui.renderers.treasure.hunter import moment
+from qarcade.ui.renderers.treasure.renderer import TreasureRenderer, spot
 
 
 def pose(island: Island) -> None:
@@ -31,17 +32,13 @@ TREASURE_LOOK = Look(
         "found": "Found the treasure!",
         "robbed": "Found it, but was robbed on the way",
         "fell": "Fell into a hole",
+        "prize": "Took the small prize",
         "timeout": "Ran out of time",
     },
-    overlays={
-        "Senses": Overlay("Frame what the agent can see.", overlays.senses),
-        "Values": Overlay(
-            "Colour each square by the best value that it has there.", overlays.values
-        ),
-        "Policy": Overlay("Show the move that it would make on each square.", overlays.policy),
-        "Visits": Overlay("Count its moves from each square.", overlays.visits),
-        "Optimum": Overlay("Mark where its move is not a best possible one.", overlays.optimum),
-    },
+    overlays=overlays.OVERLAYS,
+    opening_overlays=("Values", "Senses"),
+    spot=spot,
+    moment=moment,
     point_at=overlays.point_at,
     is_wide=False,
     watch_speed=7,

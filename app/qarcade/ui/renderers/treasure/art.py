@@ -4,6 +4,7 @@ from qarcade.ui.kit.sprites import SHADOW, Pen
 from qarcade.ui.kit.theme import WHITE, Colour, rgb
 
 INK, SKIN, GOLD, WOOD, DARK_WOOD = map(rgb, ("#22252E", "#F3C49B", "#FFD35C", "#A8632F", "#743F1D"))
+BRASS = rgb("#B67F1B")
 
 
 def pirate(pen: Pen) -> None:
@@ -62,6 +63,16 @@ def chest(pen: Pen) -> None:
         )
 
 
+def prize(pen: Pen) -> None:
+    pen.oval(SHADOW, 50, 80, 30, 6)
+    for x, y in ((38, 72), (38, 64), (38, 56), (64, 72)):
+        pen.oval(BRASS, x, y + 3, 17, 8)
+        pen.oval(GOLD, x, y, 17, 7)
+    pen.oval(BRASS, 61, 47, 16)
+    pen.oval(GOLD, 61, 47, 13)
+    pen.box(BRASS, 59, 39, 4, 16, 2)
+
+
 def rock(pen: Pen) -> None:
     pen.oval(SHADOW, 50, 84, 44, 9)
     pen.shape(rgb("#6E7683"), (7, 82), (14, 42), (36, 16), (66, 13), (88, 42), (94, 82), (50, 89))
@@ -107,7 +118,9 @@ def hole(pen: Pen) -> None:
 
 def flag(pen: Pen) -> None:
     pen.oval(SHADOW, 40, 82, 16, 4)
+    pen.stroke(WHITE, 11, (38, 80), (38, 20))
     pen.stroke(DARK_WOOD, 5, (38, 80), (38, 20))
+    pen.shape(WHITE, (40, 14), (86, 32), (40, 51))
     pen.shape(rgb("#1572B6"), (41, 19), (76, 32), (41, 46))
 
 
@@ -115,6 +128,34 @@ def footprints(pen: Pen, colour: Colour) -> None:
     for x, y in ((39, 58), (61, 36)):
         pen.oval(colour, x, y, 6.5, 10)
         pen.oval(colour, x, y + 17, 5)
+
+
+def gust(pen: Pen, colour: Colour) -> None:
+    pen.stroke(colour, 6, (50, 92), (44, 72), (54, 50), (50, 14))
+    pen.stroke(colour, 6, (34, 32), (50, 10), (66, 32))
+
+
+def quarter(pen: Pen, colour: Colour) -> None:
+    """The top quarter of a square, with a little room around it."""
+    pen.shape(colour, (4, 2), (96, 2), (50, 48))
+
+
+def outlined_arrow(pen: Pen, colour: Colour, edge: Colour = WHITE) -> None:
+    corners = ((50, 8), (88, 52), (62, 52), (62, 92), (38, 92), (38, 52), (12, 52))
+    pen.stroke(edge, 10, *corners, corners[0])
+    pen.shape(colour, *corners)
+
+
+def pointer(pen: Pen, colour: Colour) -> None:
+    corners = ((50, 20), (88, 76), (12, 76))
+    pen.stroke(INK, 16, *corners, corners[0])
+    pen.shape(colour, *corners)
+
+
+def frame(pen: Pen, colour: Colour, width: float = 22) -> None:
+    """Edged with ink, to be seen on any ground."""
+    for ink, edge in ((INK, 0), (colour, width * 0.2), (INK, width * 0.8), ((0, 0, 0, 0), width)):
+        pen.box(ink, edge, edge, 100 - 2 * edge, 100 - 2 * edge, 1.4 * width - edge)
 
 
 def wave(pen: Pen, colour: Colour) -> None:

@@ -1,0 +1,1 @@
+"""Planning: finding the best policy from the rules alone, without playing a game."""
