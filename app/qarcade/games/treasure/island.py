@@ -46,13 +46,10 @@ class Island(World):
     width: int  # of the map in play, and 0 until there is one
     height: int
     map_seed: int
-    starts: Ints = array(np.uint16, MAX_SIDE**2)  # of a given map, which may have several
-    start_count: int
-    chests: Ints = array(np.uint16, MAX_SIDE**2)
+    start_count: int  # of a given map, which may have several
     chest_count: int
-    wind: Ints = array(np.uint8, STRIDE)  # the squares that each column blows a move upward
     is_windy: bool
-
+    step_limit: int
     start: int  # of this game
     chest: int  # the nearest one
     hunter: int
@@ -66,6 +63,9 @@ class Island(World):
     way_in: Ints = array(np.uint8, SQUARES)  # the way it was going on its first visit
     trodden: Ints = array(np.uint16, MAX_SIDE**2 + 1)  # the squares with footprints, in order
     trodden_count: int
+    starts: Ints = array(np.uint16, MAX_SIDE**2)
+    chests: Ints = array(np.uint16, MAX_SIDE**2)
+    wind: Ints = array(np.uint8, STRIDE)  # the squares that each column blows a move upward
 
 
 @compiled
@@ -103,12 +103,14 @@ def nearest(squares: Ints, count: int, to: int) -> int:
 
 @compiled
 def way_back(island: Island) -> int:
-    """The way back to where the hunter first entered its square from, or -1."""
-    return (
-        -1
-        if island.hunter == island.start
-        else (int(island.way_in[natural(island.hunter)]) + 2) % 4
-    )
+    """From the hunter's square."""
+    return way_back_from(island, natural(island.hunter))
+
+
+@compiled
+def way_back_from(island: Island, square: int) -> int:
+    """The way to where the hunter first entered a square from, or -1 at the start."""
+    return -1 if square == island.start else (int(island.way_in[square]) + 2) % 4
 
 
 @compiled

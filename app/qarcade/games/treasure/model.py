@@ -12,7 +12,7 @@ from qarcade.games.model import ENDED, Branch, Model, add_branch
 from qarcade.games.treasure.island import FREE, PIRATE, Island, place_of, square_at
 from qarcade.games.treasure.layout import Layout
 from qarcade.games.treasure.maps import read_back, starts_of
-from qarcade.games.treasure.rules import FOUND, place_hunter, step_limit, walk
+from qarcade.games.treasure.rules import FOUND, place_hunter, walk
 
 TURNS = (0, 1, 3)  # as meant, or slipping to the right or the left
 FOOTPRINTS_MATTER = "these rewards depend on every square visited so far"
@@ -78,7 +78,7 @@ def model(island: Island) -> Model:
         [branches[:count]],
         dict.fromkeys(starts, 1 / len(starts)),
         caveat="Revisits are not counted: the best route makes none." if has_footprints else "",
-        step_limit=int(step_limit(island)),
+        step_limit=int(island.step_limit),
         facts={"row": rows, "column": columns},
         grid=Layout.of(read_back(island)).rows,
         if_endless=FOOTPRINTS_MATTER if has_footprints else "",

@@ -21,7 +21,7 @@ from qarcade.games.treasure.island import (
     draw_map,
     nearest,
     neighbour,
-    way_back,
+    way_back_from,
     wipe_footprints,
 )
 
@@ -43,6 +43,7 @@ def reset(island: Island) -> None:
     place_hunter(island, island.start)
     island.came_from = island.stepped_on = island.start
     island.pirates_met = 0
+    island.step_limit = island.patience * island.width * island.height
 
 
 @compiled
@@ -52,52 +53,51 @@ def step(island: Island, move: int) -> Result:
         way = (move + 1 + 2 * below(island, 2)) % 4
     reward, terminated = walk(island, way)
     island.score += reward
-    if not terminated and island.steps + 1 >= step_limit(island):
+    if not terminated and island.steps + 1 >= island.step_limit:
         island.outcome = TIMEOUT
         return reward, False, True
     return reward, terminated, False
 
 
 @compiled
-def step_limit(island: Island) -> int:
-    return island.patience * island.width * island.height
-
-
-@compiled
 def walk(island: Island, way: int) -> tuple[float, bool]:
     """Make a move that does not slip. Return the reward, and whether that ends the game."""
-    here, chest = natural(island.hunter), island.chest
+    here = natural(island.hunter)
     island.set_off = way
-    if island.tiles[neighbour(here, way)] == SEA and island.bounce:
-        way = (way + 2) % 4
-    square = destination(island, here, way)
-    tile, backtracks = (
-        island.tiles[square],
-        island.backtrack_reward != 0 and way == way_back(island),
-    )
+    square = neighbour(here, way)
+    if island.tiles[square] >= ROCK or island.is_windy:  # otherwise it lands just there
+        if island.tiles[square] == SEA and island.bounce:
+            way = (way + 2) % 4
+        square = destination(island, here, way)
+    tile = island.tiles[square]
     island.went, island.came_from, island.stepped_on = way, here, square
     if tile == CLIFF:
         square = nearest_start(island, square)
     been_here = island.footprints[square] > 0
-    place_hunter(island, square)
+    island.hunter = square
     island.footprints[square] += 1
     if not been_here:
         island.way_in[square], island.trodden[natural(island.trodden_count)] = way, square
         island.trodden_count += 1
 
-    reward, ends = meet(island, tile)
-    if tile == FREE and been_here:  # discourages walking in circles
-        reward += island.revisit_reward + (island.backtrack_reward if backtracks else 0.0)
-    if island.closer_reward != 0:
-        reward += island.closer_reward * (distance(here, chest) - distance(square, island.chest))
+    if tile != FREE:
+        reward, ends = meet(island, tile)
+    elif been_here:  # discourages walking in circles
+        backtracks = island.backtrack_reward != 0 and way == way_back_from(island, here)
+        extra = island.revisit_reward + (island.backtrack_reward if backtracks else 0.0)
+        reward, ends = island.step_reward + extra, False
+    else:
+        reward, ends = island.step_reward, False
+    if island.closer_reward != 0 or island.chest_count > 1:
+        distance_before = distance(here, island.chest)
+        place_hunter(island, square)
+        reward += island.closer_reward * (distance_before - distance(square, island.chest))
     return reward, ends
 
 
 @compiled
 def meet(island: Island, tile: int) -> tuple[float, bool]:
-    """The reward for stepping on a tile, and whether that ends the game."""
-    if tile == FREE:
-        return island.step_reward, False
+    """The reward for stepping on a tile that is not free, and whether that ends the game."""
     if tile == PIRATE:
         island.pirates_met += 1
         return island.pirate_reward, False  # costly, but the hunt goes on
@@ -116,8 +116,6 @@ def meet(island: Island, tile: int) -> tuple[float, bool]:
 @compiled
 def destination(island: Island, here: int, way: int) -> int:
     """Where a move lands. The wind of the column that it leaves blows it over all but rocks."""
-    if not island.is_windy:
-        return unless_blocked(island, here, way)
     square, wind = here, int(np.int64(island.wind[here % STRIDE]))
     if way == DOWN and wind > 0:
         wind -= 1  # the two cancel, also at the bottom edge
