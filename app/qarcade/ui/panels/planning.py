@@ -23,7 +23,7 @@ from qarcade.ui.panels.backup import draw_backup
 from qarcade.ui.panels.settings import stops_of
 from qarcade.ui.renderers.look import Grid, Key
 from qarcade.ui.renderers.treasure import art
-from qarcade.ui.renderers.treasure.numbers import MARK, SHADE_KEYS, draw_frames
+from qarcade.ui.renderers.treasure.numbers import MARK, SHADE_KEYS
 from qarcade.ui.renderers.treasure.planning import draw_plan, knobs_of, outcomes_in_words
 
 LEGEND = (
@@ -51,6 +51,10 @@ class PlanningPanel:
     @property
     def setup(self) -> Setup:
         return (self._changed[0] if self._changed else self.plan).setup
+
+    @property
+    def _selected_state(self) -> int:
+        return int(self.selected[0] * self._island.width + self.selected[1])
 
     def step(self) -> None:
         plan = self.plan
@@ -95,11 +99,9 @@ class PlanningPanel:
             ui.animate()
         scene = area.copy()
         footer = cut_bottom(scene, 54, 0)
+        frames = {**dict.fromkeys(self.flipped, MARK), self._selected_state: GOLD}
         with ui.clipped(scene), ui.in_dark():
-            grid = draw_plan(ui, scene, self._island, self.plan.now)
-            flipped = grid.centres(*np.divmod(self.flipped, self._island.width))
-            draw_frames(ui, grid, flipped, MARK)
-            draw_frames(ui, grid, [grid.centre(*self.selected)], GOLD)
+            grid = draw_plan(ui, scene, self._island, self.plan.now, frames)
         ui.region(grid.area, name="squares", on_press=partial(self._select, grid), cell=grid.cell)
         ui.fill(footer, PANEL)
         ui.round_off(area, BACKGROUND, RADIUS)
@@ -112,10 +114,9 @@ class PlanningPanel:
 
     def draw_backup(self, ui: Controls, area: FRect) -> None:
         ui.fill(area, PANEL, RADIUS)
-        state = self.selected[0] * self._island.width + self.selected[1]
         where = partial(outcomes_in_words, self._island, self.selected)
         name = "row {}, column {}".format(*self.selected)
-        draw_backup(ui, inset(area, 16, 12), self.plan, state, name, where)
+        draw_backup(ui, inset(area, 16, 12), self.plan, self._selected_state, name, where)
 
     def knobs_height(self) -> float:
         return KNOB_ROW * math.ceil(len(knobs_of(self.setup)) / KNOBS_IN_A_ROW)

@@ -6,6 +6,7 @@ from qarcade.games.game import tick_clock
 from qarcade.games.treasure import rules
 from qarcade.games.treasure.island import DOWN, LEFT, RIGHT, UP, Island
 from qarcade.games.treasure.maps import install
+from qarcade.ui.renderers.linear_treasure import SCOUT_PATCH
 from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.treasure import overlays
 from qarcade.ui.renderers.treasure.hunter import moment
@@ -35,8 +36,8 @@ TREASURE_LOOK = Look(
         "prize": "Took the small prize",
         "timeout": "Ran out of time",
     },
-    overlays=overlays.OVERLAYS,
-    opening_overlays=("Values", "Senses"),
+    overlays={**overlays.OVERLAYS, "Patch": SCOUT_PATCH},
+    opening_overlays=("Patch", "Values", "Senses"),
     spot=spot,
     moment=moment,
     point_at=overlays.point_at,

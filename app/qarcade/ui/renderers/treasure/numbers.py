@@ -92,7 +92,15 @@ def label_quarters(
     elif grid.cell * canvas.scale >= ROOM_FOR_A_NUMBER:
         top = shades.max(axis=-1)
         draw_plates(canvas, grid, top, shown)
-        write_numbers(canvas, grid, q.max(axis=-1), top, shown, 0.24, 4)
+        write_numbers(
+            canvas,
+            grid,
+            q.max(axis=-1),
+            top,
+            shown,
+            0.24,
+            4 if grid.cell * canvas.scale >= 44 else 3,
+        )
     draw_pointers(canvas, grid, best & shown[..., None], 0.07 if roomy else 0.39, roomy)
 
 

@@ -15,6 +15,7 @@ from qarcade.games.treasure.rules import place_hunter, walk
 from qarcade.training.planning.mdp import Sweep
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.kit.theme import Colour
 from qarcade.ui.renderers.look import Grid
 from qarcade.ui.renderers.treasure import numbers
 from qarcade.ui.renderers.treasure.renderer import draw_ground, draw_tiles
@@ -86,8 +87,10 @@ def outcomes_in_words(island: Island, place: tuple[int, int], move: int) -> list
     return words
 
 
-def draw_plan(canvas: Canvas, area: FRect, island: Island, sweep: Sweep) -> Grid:
-    """Each square's value, and the policy's moves."""
+def draw_plan(
+    canvas: Canvas, area: FRect, island: Island, sweep: Sweep, frames: dict[int, Colour]
+) -> Grid:
+    """Each square's value, the policy's moves, and frames around some states."""
     grid, shape = draw_ground(canvas, area, island), (island.height, island.width)
     values, shown = np.zeros(shape), np.zeros(shape, np.bool_)
     values.flat[list(sweep.values)] = list(sweep.values.values())
@@ -98,6 +101,9 @@ def draw_plan(canvas: Canvas, area: FRect, island: Island, sweep: Sweep) -> Grid
     shades, free = numbers.shades_of(values, shown), board(island, island.tiles) == FREE
     numbers.draw_shades(canvas, grid, shades, shown)
     draw_tiles(canvas, grid, island)
+    for colour in set(frames.values()):
+        framed = [state for state, its_colour in frames.items() if its_colour == colour]
+        numbers.draw_frames(canvas, grid, grid.centres(*np.divmod(framed, island.width)), colour)
     is_large = grid.cell > 70
     size, width = (0.17, 6) if is_large else (0.24, 4)
     if grid.cell * canvas.scale >= numbers.ROOM_FOR_A_NUMBER:
