@@ -53,7 +53,7 @@ def test_every_preset_learns_live_with_every_tab_and_overlay(app, game, preset):
         app.until(lambda: "Working" not in str(app.screen.session.optimum()))
     app.until(lambda: not app.window.front.wants_frames)
     for name, overlay in overlays.items():
-        app.click(name)
+        app.click(name, nth=int(name in app.screen.tabs()))
         assert board.caption
         assert overlay.legend
         drawn = board_pixels(app)

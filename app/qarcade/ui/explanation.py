@@ -50,8 +50,8 @@ def written_out(line: Line, digits: int) -> Sum:
 
 def update_lines(setup: Setup, last: LastStep) -> list[Sum]:
     digits = digits_to_show(last.old_value, last.new_value)
-    if setup.agent.explain:
-        return [written_out(line, digits) for line in setup.agent.explain(last, setup.values)]
+    if setup.learner.explain:
+        return [written_out(line, digits) for line in setup.learner.explain(last, setup.values)]
     old, future, new = (
         with_digits(value, digits) for value in (last.old_value, last.future, last.new_value)
     )
@@ -66,7 +66,7 @@ def update_lines(setup: Setup, last: LastStep) -> list[Sum]:
     return [
         Sum("old value Q(s,a)", "", old),
         Sum("reward r", "", reward),
-        Sum(setup.agent.future_name, "none follows the end" if last.terminated else "", future),
+        Sum(setup.learner.future_name, "none follows the end" if last.terminated else "", future),
         Sum("TD error", f"{reward} + {gamma} × {bracketed(future)} − {bracketed(old)} =", error),
         Sum("new value", f"{old} + {alpha} × {bracketed(error)} =" if adds_up else "", new),
     ]
@@ -75,10 +75,10 @@ def update_lines(setup: Setup, last: LastStep) -> list[Sum]:
 def remark_on(setup: Setup, last: LastStep) -> str:
     """Why an error changed nothing or, if it did, what the rule has to add."""
     if last.error == 0 or last.new_value != last.old_value:
-        return setup.agent.remark
+        return setup.learner.remark
     if float(setup.values["alpha"]) == 0:
         return "Nothing changes, because α is 0."
     change = last.alpha * last.error
     if 0 < abs(change) < 1e-7 * abs(last.old_value):
         return f"The change, {with_digits(change, 2)}, is lost: a value keeps about seven digits."
-    return setup.agent.remark
+    return setup.learner.remark

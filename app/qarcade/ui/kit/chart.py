@@ -122,7 +122,7 @@ class Chart:
                 ui.fill(FRect(plot.x, y, plot.width, 1), LINE)
                 ui.text(words, label, TICK_SIZE, MUTED, align="midright")
         name = self.x_name + (", log scale" if self.logarithmic else "")
-        label = FRect(plot.x - 52, plot.bottom + 3, ui.width_of(name, TICK_SIZE), 16)
+        label = FRect(plot.x - 2, plot.bottom + 4, ui.width_of(name, TICK_SIZE), 16)
         ui.text(name, label, TICK_SIZE, TEXT)
         if self.logarithmic:
             stops = 10.0 ** np.arange(math.ceil(start), end + 1e-9)

@@ -71,7 +71,7 @@ def draw_thoughts(ui: Controls, area: FRect, setup: Setup, state: State, values:
 
 
 def draw_move(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
-    title = heading(ui, area, "Its last move", f"{setup.agent.title}. {setup.agent.summary}")
+    title = heading(ui, area, "Its last move", f"{setup.learner.title}. {setup.learner.summary}")
     how = "at random" if last.explored else "chosen"
     move = spaced(setup.senses.space.actions[last.action]).lower()
     ui.text(f"{move}, {how}", title, SMALL + 1, GOLD if last.explored else TEXT, True, "midright")
@@ -104,7 +104,7 @@ def draw_sums(ui: Controls, area: FRect, sums: Sequence[Sum]) -> None:
 
 def draw_update(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
     draw_move(ui, area, setup, last)
-    draw_equation(ui, area, setup.agent.equation)
+    draw_equation(ui, area, setup.learner.equation)
     draw_sums(ui, area, update_lines(setup, last))
     if area.height > 16 and (remark := remark_on(setup, last)):
         ui.region(area, remark)

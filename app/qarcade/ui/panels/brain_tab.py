@@ -19,7 +19,8 @@ def draw_brain(ui: Controls, area: FRect, board: LiveBoard, step_to_change: Acti
     tips = {name: overlay.tip for name, overlay in overlays_for(insight.setup).items()}
     tips[NO_OVERLAY] = "Show the board alone."
     chosen = board.overlay if board.overlay in tips else NO_OVERLAY
-    ui.chips(cut_bottom(area, CHIP - 2, 6), tips, chosen, partial(setattr, board, "overlay"))
+    ui.chips(cut_bottom(area, CHIP - 2, 0), tips, chosen, partial(setattr, board, "overlay"))
+    heading(ui, cut_bottom(area, 19, 6), "Show on the board")
     tip = "Skip the moves that teach it nothing, and stop at one that changes a value (N)."
     ui.button(cut_bottom(area, CHIP - 2, 4), "Step to the next change", tip, step_to_change)
     view = view_of(insight.setup)

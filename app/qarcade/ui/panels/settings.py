@@ -8,9 +8,11 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
+from qarcade.agents import AGENTS
+from qarcade.agents.agent import Agent
 from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value, show
-from qarcade.training.setup import SEED, Setup, agents_for
+from qarcade.training.setup import SEED, Setup
 from qarcade.ui.dialogs.basic import Message, Picker, Prompt
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_right, cut_top
@@ -50,6 +52,7 @@ class SettingsPanel:
         ui.chips(cut_top(area, CHIP), GROUPS, self._group, self._open_group)
         items = [item for item in setup.declared.values() if group_of(setup, item) == self._group]
         if self._group == "Learning":
+            items.sort(key=lambda item: hasattr(setup.agent.mind, item.name))  # the user's first
             row = cut_top(area, CHIP)
             ui.picker(cut_right(row, 170), setup.agent.title, setup.agent.summary, self._pick_rule)
             ui.text("learning rule", row, bold=True)
@@ -115,7 +118,7 @@ class SettingsPanel:
 
     def _pick_rule(self) -> None:
         setup = self._session.setup
-        choices = {agent.name: agent.summary for agent in agents_for(setup.preset)}
+        choices = {agent.name: agent.summary for agent in rules_for(setup)}
         self._shell.show(
             Picker("Go on with another rule", choices, setup.agent.name, self._switch_rule)
         )
@@ -141,15 +144,28 @@ class SettingsPanel:
         if new.seed != old.seed or old.needs_fresh_agent(new):
             words = f"A new {spaced(item.name)} needs a fresh agent. Undo will bring this one back."
             self._shell.show(
-                Message("Start afresh?", words, "Start afresh", partial(self._restart, new))
+                Message(
+                    "Start afresh?", words, "Start afresh", partial(self._restart, new.afresh())
+                )
             )
         elif new != old:
             self._session.change(new)
             self._offers_exploring |= item.is_reward
 
 
+def rules_for(setup: Setup) -> list[Agent]:
+    """Those that can learn from these senses. A user's or a task's are cut to fit any rule."""
+    is_cut_to_fit = setup.game.fit_senses or (setup.code and "state" in setup.code.functions)
+    space = setup.senses.space
+    return [
+        rule
+        for rule in AGENTS.values()
+        if is_cut_to_fit or not rule.representation.objection(space)
+    ]
+
+
 def group_of(setup: Setup, item: Setting) -> str:
-    if hasattr(setup.agent.mind, item.name):
+    if not hasattr(setup.world_kind, item.name):  # the agent's, or the user's own
         return "Learning"
     return "Rewards" if item.is_reward else "World"
 

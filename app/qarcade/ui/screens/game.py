@@ -15,12 +15,13 @@ from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.training.worker import WATCHABLE
 from qarcade.ui import files
-from qarcade.ui.dialogs.basic import Picker
+from qarcade.ui.dialogs.basic import Message, Picker
 from qarcade.ui.human import HumanGame
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top
 from qarcade.ui.kit.theme import CHIP, MUTED, SMALL
 from qarcade.ui.kit.words import count
+from qarcade.ui.own_code import CodeFile
 from qarcade.ui.panels.brain_tab import draw_brain
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.editor import Editor
@@ -42,6 +43,7 @@ from qarcade.ui.panels.pace import (
 )
 from qarcade.ui.panels.play import PlayPanel
 from qarcade.ui.panels.results import ResultsPanel
+from qarcade.ui.panels.senses import SensesPanel
 from qarcade.ui.panels.settings import SettingsPanel
 from qarcade.ui.panels.stats import draw_stats
 from qarcade.ui.panels.table import TablePanel
@@ -54,6 +56,7 @@ from qarcade.ui.shell import Screen, Shell
 TABS = {
     "Brain": "What it sees, and why it moves as it does.",
     "Table": "Browse everything that it has learned.",
+    "Senses": "Choose what it senses, or write your own code.",
     "Results": "How good it is, replays and export.",
     "Settings": "Change how it learns, its rewards and its world.",
     "Map": "Paint the map, or load another.",
@@ -75,12 +78,14 @@ class GameScreen(Screen):
         self.play: PlayPanel | None = None
         self.board, self.curve = LiveBoard(session), Curve()
         self._editor = Editor(shell, session) if game.maps else None
+        self.code_file = CodeFile(shell, session, self.adopt)
         self.panels = self._make_tabs()
         self._drawn_at = time.monotonic()
 
     def _make_tabs(self) -> dict[str, Tab]:
         shell, session, board, table = self.shell, self.session, self.board, TablePanel()
         settings = SettingsPanel(shell, session, self.restart, self._switch_rule)
+        senses = SensesPanel(shell, session, self.code_file, self.restart)
         tabs = {
             "Brain": Tab(
                 TABS["Brain"], lambda ui, area: draw_brain(ui, area, board, self.step_to_change)
@@ -89,6 +94,7 @@ class GameScreen(Screen):
                 TABS["Table"],
                 lambda ui, area: table.draw(ui, area, session.worker.copy, board.insight.state),
             ),
+            "Senses": Tab(TABS["Senses"], senses.draw),
             "Results": Tab(TABS["Results"], ResultsPanel(shell, session, board, self.curve).draw),
             "Settings": Tab(TABS["Settings"], settings.draw),
         }
@@ -122,24 +128,36 @@ class GameScreen(Screen):
 
     def adopt(self, run: Run) -> None:
         """Go on with another run."""
-        session = self.session
-        old, speed, autopilot = session.setup.preset, session.worker.speed, session.autopilot
+        session, old, new = self.session, self.session.setup, run.setup
+        speed, autopilot, watched = session.worker.speed, session.autopilot, session.watched_seconds
         session.replace(run)
-        if run.setup.preset.name == old.name and not autopilot:
-            self.set_speed(speed)
-        if run.setup.senses is not old.senses:
-            self.board.overlay = opening_overlay(run.setup)
+        if new.preset is old.preset:
+            session.worker.speed, session.autopilot = speed, autopilot
+            if new.code is not old.code or new.agent is not old.agent:
+                session.watched_seconds = watched  # someone who tries an idea wants the result soon
+        if new.senses is not old.senses:
+            self.board.overlay = opening_overlay(new)
         self.shown()
 
     def restart(self, setup: Setup) -> None:
         files.prepare(self.shell, setup, lambda: self.adopt(Run(setup)))
 
     def _switch_rule(self, agent: str) -> None:
+        old = self.session.setup
+        new = old.under(agent)
+
         def switch() -> None:
             run = self.session.worker.submit(Run.duplicate).result()
             self.adopt(run.relaunched(agent, None))
 
-        files.prepare(self.shell, self.session.setup.under(agent), switch)
+        if new.agent.representation is not old.agent.representation:
+            words = (
+                f"{new.agent.title} keeps its values in another way. Undo brings this agent back."
+            )
+            afresh = partial(self.restart, new.afresh())
+            self.shell.show(Message("Start afresh?", words, "Start afresh", afresh))
+        elif new.agent is not old.agent:
+            files.prepare(self.shell, new, switch)
 
     def _pick_preset(self) -> None:
         setup = self.session.setup
@@ -147,9 +165,13 @@ class GameScreen(Screen):
 
         def start(name: str) -> None:
             if name != setup.preset.name:
-                self.restart(Setup.choose(setup.game, name, seed=setup.seed))
+                code = setup.code if self.code_file.path else None
+                self.restart(Setup.choose(setup.game, name, seed=setup.seed, code=code).afresh())
 
         self.shell.show(Picker("Start a new agent", choices, setup.preset.name, start))
+
+    def _reset(self) -> None:
+        self.restart(self.session.setup.afresh())
 
     def _undo(self) -> None:
         self.session.undo()
@@ -223,6 +245,10 @@ class GameScreen(Screen):
             words = f"{worker.failure}\nThe agent is back at its last good copy, and paused."
             self.shell.complain(words, "Training stopped")
             worker.failure, self.paused = "", True
+        if self.board.failure:
+            self.shell.complain(self.board.failure, "The game on show stopped")
+            self.board.failure = ""
+        self.code_file.tick()
         self._speed_up()
         top, body = draw_frame(ui, self.shell, self.title)
         self.draw_top(ui, top)
@@ -254,14 +280,15 @@ class GameScreen(Screen):
         setup = self.session.setup
         tip = "Choose other senses and settings."
         ui.picker(cut_left(top, 150, 12), setup.preset.name, tip, self._pick_preset)
-        reset = partial(self.restart, setup)
-        ui.button(cut_right(top, 76), "Reset", "Start again with an empty brain.", reset)
+        ui.button(cut_right(top, 76), "Reset", "Start again with an empty brain.", self._reset)
         ui.button(cut_right(top, 76), "Save", "Save this agent (Ctrl+S).", self._save)
         ui.button(cut_right(top, 76), "Load", "Load a saved agent (Ctrl+O).", self._load)
         if previous := self.session.previous:
             tip = f"Go back to {previous.setup.title}, after {count(previous.steps)} steps."
             ui.button(cut_right(top, 76), "Undo", tip, self._undo, "on")
-        ui.text(setup.preset.summary, top, SMALL, MUTED)
+        summary = f"With {setup.code.name}." if setup.code else setup.preset.summary
+        ui.text(summary, top, SMALL, MUTED)
+        ui.region(top, summary)
 
     def draw_tab(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
         self.panels[self.tab].draw(ui, area)
