@@ -9,6 +9,7 @@ from qarcade.games.treasure.maps import install
 from qarcade.ui.renderers.linear_treasure import SCOUT_PATCH
 from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.treasure import overlays
+from qarcade.ui.renderers.treasure.brushes import ISLAND_TOOLS
 from qarcade.ui.renderers.treasure.hunter import moment
 from qarcade.ui.renderers.treasure.renderer import TreasureRenderer, spot
 
@@ -38,6 +39,7 @@ TREASURE_LOOK = Look(
     },
     overlays={**overlays.OVERLAYS, "Patch": SCOUT_PATCH},
     opening_overlays=("Patch", "Values", "Senses"),
+    map_tools=ISLAND_TOOLS,
     spot=spot,
     moment=moment,
     point_at=overlays.point_at,

@@ -12,6 +12,7 @@ from qarcade.games.treasure.layout import KINDS
 from qarcade.games.treasure.maps import LETTERS, board, read_back
 from qarcade.games.treasure.model import ways_of
 from qarcade.games.treasure.rules import place_hunter, walk
+from qarcade.training.episode import Episode
 from qarcade.training.planning.mdp import Sweep
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.canvas import Canvas
@@ -65,7 +66,8 @@ def setup_for(name: str) -> Setup:
 def setup_on_show(setup: Setup, world: World) -> Setup:
     """The map and rules of a game that is being watched, less what planning cannot count."""
     kept = {name: setup.values[name] for name in (*KNOBS, "bounce", "closer_reward")}
-    return Setup.choose(setup.game, "mapper", None, kept, read_back(cast(Island, world)))
+    island = cast(Island, world if cast(Island, world).width else Episode(setup, 0).world)
+    return Setup.choose(setup.game, "mapper", None, kept, read_back(island))
 
 
 def knobs_of(setup: Setup) -> dict[str, str]:
