@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
-from qarcade.core.errors import UserError, describe
 from qarcade.core.record import Floats
 from qarcade.core.space import State
 from qarcade.games.game import World
@@ -51,7 +50,6 @@ class LiveBoard(Board):
         self.overlay, self.source = opening_overlay(session.setup), "Training"
         self.shows_training = True  # the very step that has just been learned from
         self.playback: Playback | None = None
-        self.failure, self._has_failed = "", False  # for the screen to tell, once
         self._session, now = session, session.worker.snapshot
         self.insight = Insight(now.setup, now.world, now.state, session.worker.copy.q)  # on show
         self._showcase: Showcase | None = None
@@ -69,13 +67,12 @@ class LiveBoard(Board):
             now.world, now.state, worker.speed, "Live: it learns from each step.", explored
         )
         self.audible = self.shows_training
-        if worker is not self._worker:
-            self._worker, self._has_failed = worker, False
-            self._showcase = self.playback = None
-        if self.shows_training:
-            self._showcase = self.playback = None
-        elif not self._has_failed:
-            scene = self._slower_game(copy) or scene
+        if self.shows_training or worker is not self._worker:
+            self._worker, self._showcase, self.playback = worker, None, None
+        elif self.source == "Greedy":
+            scene = self._greedy_game(copy)
+        else:
+            scene = self._recent_game(copy) or scene
         if paused:
             scene = scene._replace(speed=STEPPING_SPEED, status="Paused. Step makes one move.")
 
@@ -97,13 +94,6 @@ class LiveBoard(Board):
         if editor:
             editor.attach(ui, self.area, world)
         return insight, now.values if self.shows_training else copy.q.look_up(scene.state)
-
-    def _slower_game(self, copy: Run) -> Scene | None:
-        try:
-            return self._greedy_game(copy) if self.source == "Greedy" else self._recent_game(copy)
-        except UserError as error:  # a user's own code is played here too
-            self.failure, self._has_failed = describe(error), True
-            return None
 
     def _recent_game(self, copy: Run) -> Scene | None:
         """None until a game has ended."""

@@ -193,6 +193,13 @@ class GameScreen(Screen):
         worker = self.session.worker
         worker.pace(False, worker.speed).result()
 
+    def recover(self) -> bool:
+        """A user's code failed in a game that was only on show. A paused board plays none."""
+        was_playing = bool(self.play) or not self.paused
+        self.play = None
+        self.set_paused(True)
+        return was_playing
+
     def drop(self, path: Path) -> bool:
         if self._editor and path.suffix.lower() in MAP_SUFFIXES:
             self._editor.load(path)
@@ -245,9 +252,6 @@ class GameScreen(Screen):
             words = f"{worker.failure}\nThe agent is back at its last good copy, and paused."
             self.shell.complain(words, "Training stopped")
             worker.failure, self.paused = "", True
-        if self.board.failure:
-            self.shell.complain(self.board.failure, "The game on show stopped")
-            self.board.failure = ""
         self.code_file.tick()
         self._speed_up()
         top, body = draw_frame(ui, self.shell, self.title)

@@ -6,7 +6,6 @@ import pygame
 from pygame import Event, FRect
 
 from qarcade.agents.agent import QFunction
-from qarcade.core.errors import UserError, describe
 from qarcade.training.history import Tape
 from qarcade.training.setup import Setup
 from qarcade.ui import exports
@@ -59,14 +58,10 @@ class Replay(Screen):
 
     def draw(self, ui: Controls) -> None:
         playback = self.playback
-        try:
-            if playback.is_behind:
-                playback.seek(playback.position)
-            elif self.playing:
-                playback.play(self._speed)
-        except UserError as error:  # from a user's own code
-            self.playing = False
-            self._shell.complain(describe(error), "The replay stopped")
+        if playback.is_behind:
+            playback.seek(playback.position)
+        elif self.playing:
+            playback.play(self._speed)
         self.playing &= not playback.is_finished
         if self.playing or playback.is_behind:
             ui.animate()

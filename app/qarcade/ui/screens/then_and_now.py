@@ -5,7 +5,6 @@ from functools import partial
 
 from pygame import FRect
 
-from qarcade.core.errors import UserError, describe
 from qarcade.training.history import Tape
 from qarcade.training.run import Run
 from qarcade.ui.kit.controls import Controls
@@ -45,7 +44,7 @@ class ThenAndNow(Screen):
         for place, playback, board in zip(places, self.playbacks, self._boards, strict=False):
             tape, speed = playback.tape, playback.brisk_speed(board.look.watch_speed)
             if not playback.is_finished:
-                self._play(playback, speed)
+                playback.play(speed)
                 ui.animate()
             title, row = self._title_of(tape), cut_top(place, 24, 2)
             ui.text(title, row, bold=True)
@@ -54,13 +53,6 @@ class ThenAndNow(Screen):
             board.draw(ui, place, world, speed, f"step {world.steps:,}", explored=playback.explored)
             study = partial(self._study, tape)
             ui.region(place, "Replay this game step by step.", name=title, on_press=study)
-
-    def _play(self, playback: Playback, speed: float) -> None:
-        try:
-            playback.play(speed)
-        except UserError as error:  # from a user's own code; that game is then over
-            if not self._shell.dialogs:
-                self._shell.complain(describe(error), "A replay stopped")
 
     def _title_of(self, tape: Tape) -> str:
         if tape is not self.playbacks[-1].tape:
