@@ -5,17 +5,20 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 
+from qarcade.core.callbacks import struct_of
 from qarcade.core.chance import Stream, first_seed
 from qarcade.core.errors import UserError
+from qarcade.core.record import holder_of
 from qarcade.core.settings import Value
+from qarcade.core.space import State
 from qarcade.games import GAMES, find_game
+from qarcade.games.game import WIN
 from qarcade.storage.maps import read_optional_map
+from qarcade.storage.numbering import MAX_DISCRETE
 from qarcade.training.episode import Episode
 from qarcade.training.setup import Setup
 
-MAX_DISCRETE = 4096  # a network gets one input for each value of a Discrete observation
 PICTURE_SIZE = (640, 400)
 
 
@@ -37,14 +40,13 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
             raise UserError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
         layout = read_optional_map(map, find_game(game))
         self.setup = Setup.choose(game, preset, None, settings, layout, map_seed)
-        self.render_mode, self._episode = render_mode, Episode(self.setup, 0)
+        self.render_mode = render_mode
+        self._begin()
         space = self.setup.senses.space
         self._action_count = len(space.actions)
-        self._is_discrete = space.state_count <= MAX_DISCRETE
-        sizes, lows = np.array([[fact.size, fact.low] for fact in space.facts]).T
-        self._digits = list(
-            zip(space.place_values.tolist(), sizes.tolist(), lows.tolist(), strict=True)
-        )
+        self._is_discrete = not space.shape and space.state_count <= MAX_DISCRETE
+        sizes = space.sizes
+        self._lows = lows = np.array([fact.low for fact in space.facts])
         self.action_space = spaces.Discrete(self._action_count)
         if self._is_discrete:
             self.observation_space = spaces.Discrete(space.state_count)
@@ -52,6 +54,25 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
             self.observation_space = spaces.MultiDiscrete(sizes, start=lows)
         else:
             self.observation_space = spaces.Box(lows, lows + sizes - 1, dtype=np.int64)
+
+    @property
+    def game(self) -> Any:
+        """The read-only view that a `state` function is given. It follows the game as it moves."""
+        assert self.setup.game.view
+        return self.setup.game.view(self._world)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The episode is several views of one record, which copying them one by one would part."""
+        kept = {
+            key: value for key, value in vars(self).items() if key not in ("_episode", "_world")
+        }
+        return kept | {"world": bytes(self._world)}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        world = np.frombuffer(kept.pop("world"), np.uint8)
+        vars(self).update(kept)
+        self._begin()
+        holder_of(self._episode.world).view(np.uint8)[:] = world
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -63,11 +84,14 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not 0 <= action < self._action_count:
             raise UserError(f"the action must be 0 to {self._action_count - 1}, not {action}")
+        world = self._world
+        if world.over:
+            raise UserError("this game is over: call reset to start another")
         state, reward, terminated, truncated = self._episode.act(int(action))
         info = {}
         if terminated or truncated:
-            world = self._episode.world
-            info = {"score": float(world.score), "outcome": self.setup.game.outcomes[world.outcome]}
+            outcome = self.setup.game.outcomes[world.outcome]
+            info = {"score": world.score, "outcome": outcome, "is_success": world.outcome == WIN}
         return self._observe(state), reward, terminated, truncated, info
 
     def render(self) -> Any:
@@ -77,12 +101,13 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
 
         return photograph(self.setup, self._episode.world, PICTURE_SIZE)
 
-    def _observe(self, state: int) -> int | NDArray[np.int64]:
-        if self._is_discrete:
-            return state
-        return np.array(
-            [state // place % size + low for place, size, low in self._digits], np.int64
-        )
+    def _begin(self) -> None:
+        self._episode = Episode(self.setup, 0)
+        memory = holder_of(self._episode.world).view(np.uint8)
+        self._world = struct_of(self.setup.rules.world).from_buffer(memory)
+
+    def _observe(self, state: State) -> State:
+        return state if self._is_discrete else self.setup.senses.space.unpack(state) + self._lows
 
 
 for _name, _game in GAMES.items():

@@ -1,1 +1,1 @@
-"""Any Gymnasium task that publishes its transition table, as a game for the compiled loop."""
+"""Any Gymnasium task with discrete actions, as a game. `importing` puts the parts together."""

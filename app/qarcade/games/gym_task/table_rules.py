@@ -1,4 +1,4 @@
-"""Playing from a transition table."""
+"""Playing from a task's transition table, in machine code."""
 
 import numpy as np
 
@@ -7,12 +7,10 @@ from qarcade.core.compiling import compiled
 from qarcade.core.record import Floats, Ints, array
 from qarcade.core.settings import setting
 from qarcade.games.game import Result, World
-
-OUTCOMES = ("solved", "failed", "timeout")
-SOLVED, FAILED, TIMEOUT, GOES_ON = range(4)
+from qarcade.games.gym_task.endings import GOES_ON, TIMEOUT
 
 
-class Task(World):
+class TableTask(World):
     max_steps: int = setting(1000, "The steps after which a game is cut short.", 1, 10**7)
     state: int
     starts: Ints  # the arrays get their sizes from `sized_task`
@@ -23,7 +21,7 @@ class Task(World):
     ending: Ints
 
 
-def sized_task(shape: tuple[int, ...], start_count: int) -> type[Task]:
+def sized_task(shape: tuple[int, ...], start_count: int) -> type[TableTask]:
     fields = {
         "starts": array(np.uint32, start_count),
         "start_odds": array(np.float64, start_count),
@@ -32,11 +30,11 @@ def sized_task(shape: tuple[int, ...], start_count: int) -> type[Task]:
         "reward": array(np.float64, *shape),
         "ending": array(np.uint8, *shape),
     }
-    return type("SizedTask", (Task,), fields)
+    return type("SizedTask", (TableTask,), fields)
 
 
 @compiled
-def reset(task: Task) -> None:
+def reset(task: TableTask) -> None:
     while True:
         pick = below(task, len(task.starts))
         if task.start_odds[pick] == 1 or uniform(task) < task.start_odds[pick]:
@@ -45,7 +43,7 @@ def reset(task: Task) -> None:
 
 
 @compiled
-def step(task: Task, move: int) -> Result:
+def step(task: TableTask, move: int) -> Result:
     state, branch, branches = np.uint32(task.state), 0, task.chance.shape[2]
     if branches > 1:
         left = uniform(task)
@@ -63,5 +61,5 @@ def step(task: Task, move: int) -> Result:
 
 
 @compiled
-def sense(task: Task) -> int:
+def sense(task: TableTask) -> int:
     return task.state

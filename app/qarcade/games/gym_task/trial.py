@@ -1,0 +1,95 @@
+"""A short spell of random play, which shows what a task does not declare about itself."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qarcade.core import watchdog
+from qarcade.core.errors import UserError
+from qarcade.core.randomness import Randomness
+from qarcade.core.record import Floats
+from qarcade.games.gym_task.observations import Dimension, as_numbers
+
+STEPS, MOST_NUMBERS = 2000, 2_000_000
+UNBOUNDED = 1e9  # some tasks write the largest float for "no limit"
+
+
+class Trial(NamedTuple):
+    """A row for each step."""
+
+    before: Floats
+    moves: list[int]
+    rewards: Floats
+    after: Floats
+    terminated: list[bool]
+    games: int
+    uses_global_chance: bool  # `random` or `numpy.random`, in place of its own `np_random`
+
+    @property
+    def usual_reward(self) -> float:
+        """Of a step that does not end the game."""
+        rewards = self.rewards[~np.array(self.terminated)]
+        return float(np.median(rewards)) if len(rewards) else 0.0
+
+
+def try_out(env: Any, actions: Sequence[Any], width: int, step_limit: int) -> Trial:
+    watchdog.start()
+    chance, rows = random.Random(0), []
+    games = steps_left = 0
+    with (global_chance := Randomness(0)):
+        for _ in range(min(STEPS, max(MOST_NUMBERS // width, 10))):
+            if steps_left == 0:
+                before = _numbers(env, _answer(env.reset, 2, seed=games)[0], width)
+                games, steps_left = games + 1, step_limit
+            move = chance.randrange(len(actions))
+            observation, reward, terminated, truncated, _ = _answer(env.step, 5, actions[move])
+            is_blank = terminated and observation is None
+            after = before if is_blank else _numbers(env, observation, width)
+            rows.append((before, move, checked(reward), after, bool(terminated)))
+            before, steps_left = after, 0 if terminated or truncated else steps_left - 1
+    is_used = not np.array_equal(global_chance.as_numbers(), Randomness(0).as_numbers())
+    befores, moves, rewards, afters, endings = map(list, zip(*rows, strict=True))
+    return Trial(
+        np.array(befores), moves, np.array(rewards), np.array(afters), endings, games, is_used
+    )
+
+
+def checked(reward: Any) -> float:
+    if reward is None or not abs(reward) < 1e12:
+        raise UserError(f"the task's step gave the reward {reward}, which is no ordinary number")
+    return float(reward)
+
+
+def bounded(dimension: Dimension, seen: Floats) -> Dimension:
+    """A missing limit is put a little past what random play reached, at a round number."""
+    reach = float(np.abs(seen[np.isfinite(seen)]).max(initial=0)) or 1
+    unit = 10.0 ** math.floor(math.log10(reach))
+    limit = math.ceil(reach / unit) * unit
+    low = dimension.low if abs(dimension.low) < UNBOUNDED else -limit
+    high = dimension.high if abs(dimension.high) < UNBOUNDED else limit
+    return dimension._replace(low=low, high=high if high > low or dimension.size else low + 1)
+
+
+@watchdog.watched(watchdog.LOAD_SECONDS)
+def _answer(method: Any, count: int, *args: Any, **keywords: Any) -> tuple[Any, ...]:
+    answer = method(*args, **keywords)
+    if not isinstance(answer, tuple | list) or len(answer) != count:
+        wanted = "observation, reward, terminated, truncated" if count == 5 else "observation"
+        raise UserError(f"its {method.__name__} must return ({wanted}, info), not {answer!r:.60}")
+    return tuple(answer)
+
+
+def _numbers(env: Any, observation: Any, width: int) -> Floats:
+    try:
+        numbers = as_numbers(env.observation_space, observation).copy()
+    except (TypeError, ValueError, KeyError):
+        numbers = np.zeros(0)
+    if len(numbers) != width:
+        raise UserError(
+            f"it gave the observation {observation!r:.60}, which does not fit its "
+            f"observation_space, {env.observation_space!s:.100}"
+        )
+    return numbers
