@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from qarcade.core.errors import UserError
+from qarcade.core.mistakes import BadResultError
 from qarcade.core.space import Fact, Measure, State, plain
-from qarcade.own.mistakes import BadResultError
 from qarcade.training.setup import Setup
 
 

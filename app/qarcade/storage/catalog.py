@@ -65,6 +65,7 @@ def _entry(path: Path, modified: float, size: int) -> Entry:
 def entries_in(folder: Path, suffixes: tuple[str, ...] = AGENT_SUFFIXES) -> list[Entry]:
     """The latest first."""
     paths = [path for path in folder.iterdir() if path.suffix.lower() in suffixes]
+    paths = [path for path in paths if not path.name.startswith(".")]
     entries = [entry for path in paths if path.is_file() and (entry := entry_of(path))]
     if TABLE_SUFFIX in suffixes:
         entries = [entry for entry in entries if entry.game or _may_be_a_table(entry)]

@@ -125,7 +125,7 @@ def sheet_of_records(records: NDArray[Any]) -> Sheet:
         raise UserError("it must have a record for each state, with named facts and actions")
     chunks = [
         ",".join(names).encode() + b"\n",
-        *csv_chunks([records[name] for name in names], True),
+        *csv_chunks([records[name] for name in names]),
     ]
     return Sheet(lambda: map(bytes.decode, chunks))
 
@@ -164,11 +164,15 @@ def _take(run: Run, contents: Contents, facts: Facts, lists_all: bool) -> bool:
     is_new = _new_rows(table, contents, lists_all)
     if facts:  # without them, the world that it was trained in is not known
         _check_possible(run.setup, contents.states[is_new], contents.lines[is_new])
-    if lists_all and layout_of(run.setup).headerless:
-        _check_not_sorted(table, contents, has_saved_values=facts["format"] > 1)
+    looks_sorted = lists_all and layout_of(run.setup).headerless and _looks_sorted(table, contents)
     fill(run, contents, lists_all)
-    table = cast(Table, run.q)
-    return _digest(table) != facts.get("values_digest")
+    is_edited = _digest(cast(Table, run.q)) != facts.get("values_digest")
+    if is_edited and looks_sorted:
+        raise UserError(
+            "its rows were sorted or moved, but a row's place says which state it is; "
+            f"undo that or, {side_file.ADVICE}"
+        )
+    return is_edited
 
 
 def _digest(table: Table) -> str:
@@ -197,24 +201,17 @@ def _check_possible(setup: Setup, states: NDArray[np.int64], lines: NDArray[np.i
             )
 
 
-def _check_not_sorted(saved: Table, contents: Contents, has_saved_values: bool) -> None:
+def _looks_sorted(saved: Table, contents: Contents) -> bool:
     """A line's place says which state it is. An edit makes new lines; sorting moves old ones."""
-    rows, blank = saved.rows_of(contents.states), saved.values[BLANK]
-    # Which of a line's actions were ever changed survives a spreadsheet's rounding.
-    changed = saved.values[rows] != blank if has_saved_values else saved.visits[rows] > 0
-    pairs: list[tuple[NDArray[Any], NDArray[Any]]] = [
-        (changed, _differ_from_blank(saved, contents))
-    ]
-    if has_saved_values:
-        with np.errstate(over="ignore"):
-            pairs.append(
-                (saved.values[rows].astype(np.float16), contents.values.astype(np.float16))
-            )
-    for before, after in pairs:
-        differs = (before != after).any(axis=1)
-        old, new = (Counter(map(tuple, each[differs].tolist())) for each in (before, after))
-        if (old & new).total() > max(2, 0.8 * differs.sum()):
-            raise UserError(
-                f"line {contents.lines[differs][0]}: its rows were sorted or moved, but a row's "
-                f"place says which state it is; undo that or, {side_file.ADVICE}"
-            )
+    rows = saved.rows_of(contents.states)
+    # Values have strayed to moves that were never tried, though there are no more of them.
+    is_set, was_tried = _differ_from_blank(saved, contents), saved.visits[rows] > 0
+    strays = (is_set & ~was_tried).any(axis=1).sum()
+    if is_set.sum() <= was_tried.sum() and strays > max(2, is_set.any(axis=1).sum() / 5):
+        return True
+    # Or the lines that changed are the old ones again, as far as a spreadsheet's rounding shows.
+    with np.errstate(over="ignore"):
+        before, after = (each.astype(np.float16) for each in (saved.values[rows], contents.values))
+    differs = (before != after).any(axis=1)
+    old, new = (Counter(map(tuple, each[differs].tolist())) for each in (before, after))
+    return bool((old & new).total() > max(2, 0.8 * differs.sum()))
