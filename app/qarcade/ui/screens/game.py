@@ -49,6 +49,7 @@ from qarcade.ui.panels.stats import draw_stats
 from qarcade.ui.panels.table import TablePanel
 from qarcade.ui.panels.views import opening_overlay
 from qarcade.ui.renderers.look import Insight
+from qarcade.ui.screens.planning import plan_on
 from qarcade.ui.screens.then_and_now import ThenAndNow
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Screen, Shell
@@ -287,6 +288,9 @@ class GameScreen(Screen):
         ui.button(cut_right(top, 76), "Reset", "Start again with an empty brain.", self._reset)
         ui.button(cut_right(top, 76), "Save", "Save this agent (Ctrl+S).", self._save)
         ui.button(cut_right(top, 76), "Load", "Load a saved agent (Ctrl+O).", self._load)
+        if setup.game.maps:
+            tip = "Watch value iteration solve this map from its rules, without playing."
+            ui.button(cut_right(top, 76), "Plan", tip, self._plan)
         if previous := self.session.previous:
             tip = f"Go back to {previous.setup.title}, after {count(previous.steps)} steps."
             ui.button(cut_right(top, 76), "Undo", tip, self._undo, "on")
@@ -326,6 +330,9 @@ class GameScreen(Screen):
             return COMPILING
         is_rising = session.autopilot and session.watched_seconds < TOP_SECONDS
         return "speeding up by itself" if is_rising and not self.paused else ""
+
+    def _plan(self) -> None:
+        plan_on(self.shell, self.session.setup, self.session.worker.snapshot.world)
 
     def _look_back(self) -> None:
         self.hidden()  # which brings the copy up to date
