@@ -206,6 +206,7 @@ def test_the_command_prints_a_grid_and_names_its_states(capsys):
         (("snake",), "too many states"),
         (("trail", "classic"), "depends on all the days"),
         (("trail", None, None, {"day_reward": 1}), "limit of 2,000 steps changes the best play"),
+        (("trail", None, None, {"goal": 5000}), "limit of 2,000 steps changes the best play"),
         (("treasure", "explorer"), "new map"),
         (("treasure", "classic"), "every square visited"),
         (("treasure", None, None, {"revisit_reward": -5}, "S#T\n.#."), "every square visited"),

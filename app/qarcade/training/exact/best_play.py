@@ -34,6 +34,7 @@ from qarcade.training.exact.paths import Paths
 # Chances of running out of time: one that no printed figure would show, and one worth a remark.
 NEGLIGIBLE, RARE = 5e-5, 0.01
 STEEPNESSES = (10, 17, 30)  # of the bounds on that chance
+FAIR_SAMPLE = 200  # blocks
 MAX_BYTES, MAX_WORK_IN_ALL = 450_000_000, 30_000_000_000
 WORK_AT_A_TIME = 20_000_000
 
@@ -81,6 +82,8 @@ def _with_no_limit(model: Model, progress: Progress) -> tuple[Play | None, float
             if q is None:
                 return None, 1.0
             allowed = among_the_best(q)
+        if _is_far_too_slow(model, block, values[SPEED]):
+            return None, 1.0
         growths = {  # a mean that does not settle is infinite, and bounds nothing
             steepness: v
             for steepness, v in growths.items()
@@ -92,6 +95,16 @@ def _with_no_limit(model: Model, progress: Progress) -> tuple[Play | None, float
     # Chernoff's bound: P(steps > limit) ≤ E[exp(k × steps / limit)] / exp(k), for any k > 0.
     bounds = [_at_start(model, v[:, None])[0] / math.exp(k) for k, v in growths.items()]
     return play, min(bounds, default=1.0)
+
+
+def _is_far_too_slow(model: Model, block: Block, speeds: Floats) -> bool:
+    """Whether the steps so far, scaled up to all the blocks, pass the limit. It saves a wait."""
+    size = len(block.possible)
+    blocks_done = block.offset // size + 1
+    steps = -speeds[block.offset + next(iter(model.start)) % size]
+    return bool(
+        blocks_done >= FAIR_SAMPLE and steps * model.shape[0] / blocks_done > model.step_limit
+    )
 
 
 def _counting_steps(model: Model, progress: Progress) -> Play:

@@ -38,7 +38,9 @@ def optimal_values(model: Model, gamma: float, progress: Progress) -> Values:
         allowed = _out_of_traps(model, block, paths) if paths else block.possible
         found = settle(block, allowed, RETURN, gamma, v)
         if found is None:
-            raise UserError(f"no exact optimum: the values do not settle at γ = {gamma:g}")
+            raise UserError(
+                f"no exact optimum: the values do not settle with γ as high as {gamma:g}"
+            )
         best = among_the_best(found) & block.possible
         policy[block.states] = _quickest(block, paths, best, v) if paths else best
         q[block.states] = np.where(block.possible, found, np.nan)
