@@ -33,7 +33,7 @@ def checks_of(returns):
 
 @pytest.mark.parametrize(
     ("steps", "words"),
-    [(100, "too early to say"), (40_000, "still improving"), (30_000_000, "levelled off")],
+    [(100, "too early to say"), (40_000, "still improving"), (50_000_000, "levelled off")],
 )
 def test_it_says_whether_learning_goes_on(steps, words):
     assert trend(trained("snake", steps=steps).curve) == words

@@ -245,7 +245,7 @@ def test_a_change_that_needs_a_fresh_table_asks_first(app):
 def test_the_map_editor_paints_warns_and_keeps_the_table(app, tmp_path):
     (tmp_path / "small.map").write_text("S..\n...\n..T")
     open_paused(app, trained("treasure", steps=20))
-    table = learned(app.worker.copy)
+    experience = app.worker.copy.q.experience()
     app.drop(tmp_path / "small.map")
     assert not app.screen.board.insight.world.over
     for name in ("Map", "Rock"):
@@ -260,7 +260,7 @@ def test_the_map_editor_paints_warns_and_keeps_the_table(app, tmp_path):
     assert (app.shell.folder / "island.map").read_text() == ".#.\n.#.\nS#T\n"
     app.click("New random map")
     assert "#" not in app.screen.session.setup.layout
-    assert learned(app.worker.copy) == table
+    assert np.array_equal(app.worker.copy.q.experience(), experience)
 
 
 def test_no_control_moves_when_a_tab_opens(app):

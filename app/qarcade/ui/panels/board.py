@@ -15,7 +15,7 @@ from qarcade.ui.panels.popups import Popups
 from qarcade.ui.renderers import look_of
 from qarcade.ui.renderers.look import Insight, Overlay
 
-LONGEST_MOVE_SECONDS = 0.25
+SLOWEST_SLIDE = 4  # moves a second
 # Up to these many steps a second, moments are heard, moves slide, and rewards pop up.
 AUDIBLE_SPEED, SMOOTH_SPEED, POPUP_SPEED = 12, 30, 150
 FOOTER, LEGEND = 30, 22
@@ -109,7 +109,7 @@ class Board:
             self.popups.add(spot, float(world.last_reward), explored, moment)
 
     def _phase(self, ui: Controls, speed: float) -> float:
-        phase = min((time.monotonic() - self._moved_at) / min(1 / speed, LONGEST_MOVE_SECONDS), 1)
+        phase = min((time.monotonic() - self._moved_at) * max(speed, SLOWEST_SLIDE), 1)
         if phase < 1:
             ui.animate()
         return phase

@@ -6,8 +6,10 @@ from numpy.typing import NDArray
 
 from qarcade.core.errors import UserError
 from qarcade.games.game import GROWN_UP, Game, World, start_clock
+from qarcade.games.gym_task.importing import TaskGame
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.canvas import Canvas
+from qarcade.ui.renderers.gym_task import task_look
 from qarcade.ui.renderers.look import Look
 from qarcade.ui.renderers.snake import SNAKE_LOOK
 from qarcade.ui.renderers.trail import TRAIL_LOOK
@@ -21,6 +23,8 @@ LOOKS: dict[str, Look] = {
 
 
 def look_of(game: Game) -> Look:
+    if isinstance(game, TaskGame):
+        return task_look(game)
     if game.name not in LOOKS:
         raise UserError(f"{game.name} has no renderer: use train, eval, solve or compare")
     return LOOKS[game.name]
