@@ -1,19 +1,15 @@
 """Dyna-Q (Sutton & Barto, 2nd edition, section 8.2).
 
-Learn from the real step by Q-learning, remember what it led to, and then learn again from a few
-remembered steps. The book remembers a move's last outcome. We keep its last few, which is the same
-where nothing is random, and far better where something is.
+Learn from the real step by Q-learning, put what it led to in a model, and then learn again from a
+few steps that the model recalls.
 """
 
 from qarcade.agents import q_learning
 from qarcade.agents.agent import Agent, Update
-from qarcade.agents.table import BLANK, TABLE, Table, TableMind
-from qarcade.core.chance import below
+from qarcade.agents.dyna_model import NOTES, Outcomes, record, sample
+from qarcade.agents.table import TABLE, Table, TableMind
 from qarcade.core.compiling import compiled
 from qarcade.core.settings import setting
-
-OUTCOMES_KEPT = 8
-NOTES = ("reward", "next_row", "terminated") * OUTCOMES_KEPT
 
 
 class Planner(TableMind):
@@ -30,19 +26,12 @@ class Planner(TableMind):
 def learn(
     table: Table, mind: Planner, s: int, a: int, r: float, s_next: int, terminated: bool
 ) -> Update:
-    model, at = table.notes[s, a], table.visits[s, a] % OUTCOMES_KEPT * 3
-    model[at], model[at + 1], model[at + 2] = r, s_next, terminated
     update = q_learning.learn(table, mind, s, a, r, s_next, terminated)
-
+    record(table, mind, s, a, r, s_next, terminated)
     for _ in range(mind.planning_steps):
-        for _ in range(100):  # a table that came without its model has few moves to recall
-            s, a = 1 + below(mind, table.used[0] - 1), below(mind, len(table.actions))
-            model, at = table.notes[s, a], below(mind, min(table.visits[s, a], OUTCOMES_KEPT)) * 3
-            r, s_next, terminated = float(model[at]), int(model[at + 1]), bool(model[at + 2])
-            if s_next != BLANK:
-                q_learning.learn(table, mind, s, a, r, s_next, terminated)
-                table.visits[s, a] -= 1  # imagining a move is not trying it
-                break
+        s, a, r, s_next, terminated = sample(table, mind)
+        q_learning.learn(table, mind, s, a, r, s_next, terminated)
+        table.visits[s, a] -= 1  # imagining a move is not trying it
     return update
 
 
@@ -56,5 +45,6 @@ DYNA_Q = Agent(
     Planner,
     notes=NOTES,
     remark="It then makes the same update for some remembered steps.",
-    equation="Q(s,a) ← Q(s,a) + α [r + γ max Q(s′,·) − Q(s,a)]",
+    equation=q_learning.Q_LEARNING.equation,
+    memory=Outcomes,
 )

@@ -11,7 +11,7 @@ from qarcade.core.settings import Value
 
 
 def explain_monte_carlo(last: Any, settings: Mapping[str, Value]) -> list[Line]:
-    if not last.terminated:
+    if last.alpha == 0:
         return waiting(last, "until the game ends")
     return to_the_end(last, "the game's first move")
 

@@ -22,8 +22,9 @@ def learn(
     remember(table, s, a, r, s_next)
     if terminated:
         return learn_from_returns(table, mind, 0.0)
-    if length(table) >= LONGEST_GAME:
-        finish(table, mind)
+    if mind.truncated or length(table) >= LONGEST_GAME:
+        # The value of the next move stands in for the rest of the game.
+        return learn_from_returns(table, mind, value(table, s_next, mind.decided))
     return not_yet(table, s, a)
 
 
@@ -38,14 +39,6 @@ def learn_from_returns(table: Table, mind: TableMind, g: float) -> Update:
     return update
 
 
-@compiled
-def finish(table: Table, mind: TableMind) -> None:
-    """When time runs out, the value of the next move stands in for the rest of the game."""
-    if length(table) > 0:
-        s_next, a_next = move_at(table, length(table) - 1).next_row, mind.decided
-        learn_from_returns(table, mind, value(table, s_next, a_next))
-
-
 MONTE_CARLO = Agent(
     "monte-carlo",
     "Monte Carlo",
@@ -57,7 +50,6 @@ MONTE_CARLO = Agent(
     remark="When the game ends or time runs out, each of its moves learns from its own return.",
     equation="G = r1 + γ r2 + γ² r3 + … to the end\nQ(s,a) ← Q(s,a) + α [G − Q(s,a)]",
     on_policy=True,
-    finish=finish,
     memory=Move,
     explain=explain_monte_carlo,
 )

@@ -45,6 +45,8 @@ def learn(
         )
         update = Update(old, future, error, alpha, new)
         forget_oldest(table)
+    if mind.truncated and length(table) > 0:
+        monte_carlo.learn_from_returns(table, mind, future)
     return update
 
 
@@ -59,7 +61,6 @@ N_STEP_SARSA = Agent(
     remark="A move learns once n rewards have followed it, or when the game ends.",
     equation="G = r1 + γ r2 + … (n rewards) + γ^n Q(s′,a′)\nQ(s,a) ← Q(s,a) + α [G − Q(s,a)]",
     on_policy=True,
-    finish=monte_carlo.finish,
     memory=Move,
     explain=explain_n_steps,
 )

@@ -140,6 +140,9 @@ class Table(NamedTuple):
             used=self.used.copy(),
         )
 
+    def forget_game(self) -> None:
+        """Nothing to do: a move that does not follow on from the last starts a new trajectory."""
+
     def is_sound(self) -> bool:
         return bool(np.isfinite(self.values[self.filled]).all())
 

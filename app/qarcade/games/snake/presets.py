@@ -7,7 +7,7 @@ from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import far_senses, rules
 from qarcade.games.snake.bare import BARE
-from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
+from qarcade.games.snake.network_presets import DQN, DQN_BARE, DQN_SPACE
 from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
 from qarcade.games.snake.view import STARTER, SnakeView
@@ -66,42 +66,6 @@ LANES = Preset(
     aside=far_senses.practice_notice,
 )
 
-DQN = Preset(
-    "dqn",
-    "A 13-120-120-5 neural network in place of the table. It sees only a few squares ahead.",
-    THIRTEEN,
-    Budget(episodes=175),
-    opening_speed=500,
-    settings={
-        **{"alpha": 0.001, "alpha_halflife": 10_000, "gamma": 0.8},
-        **{"epsilon": 1.0, "epsilon_decay": 0.999},
-        # Straight steps cost a little, since a zigzag walls off less of the board.
-        **{"death_reward": -20, "step_reward": -0.4, "turn_reward": 0.4},
-    },
-    agent="dqn",
-    rules=WARY_RULES,
-)
-
-DQN_SPACE = Preset(
-    "dqn-space",
-    "A neural network that is given the facts of the space senses.",
-    far_senses.SPACE,
-    Budget(steps=2_000_000),
-    opening_speed=5000,
-    settings={
-        **OPEN_BOARD,
-        # Large batches and a quickly falling α keep down the noise that can make it circle.
-        **{"alpha": 0.005, "alpha_halflife": 1000, "batch": 512, "learn_every": 32},
-        "target_every": 100,
-        **{"death_reward": -300, "practice_steps": 2_000_000},
-    },
-    agent="dqn",
-    test_episodes=100,
-    actions=TURNING,
-    rules=far_senses.OPEN_RULES,
-    aside=far_senses.practice_notice,
-)
-
 SNAKE = Game(
     name="snake",
     title="Snake",
@@ -112,7 +76,7 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC, BARE, SPACE, LANES, DQN, DQN_SPACE),
+    presets=(CLASSIC, BARE, SPACE, LANES, DQN, DQN_SPACE, DQN_BARE),
     view=SnakeView,
     starter=STARTER,
     action_sets={"turns": TURNING},
