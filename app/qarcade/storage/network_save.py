@@ -1,7 +1,5 @@
 """What a deep Q-network adds to a save: its weights, optimiser, scales and replay memory."""
 
-import json
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -10,7 +8,6 @@ from qarcade.agents.network_q import MEAN, ONLINE, SQUARE, TARGET, Network
 from qarcade.core.errors import UserError
 from qarcade.core.space import Space
 from qarcade.storage import run_state
-from qarcade.storage.reading import naming, read_bytes
 from qarcade.storage.run_state import Arrays, Facts
 from qarcade.training.run import Run
 
@@ -75,35 +72,3 @@ def _weights(network: Network) -> Arrays:
 
 def _scales(network: Network) -> Arrays:
     return {f"input_{name}": network.encodings[name] for name in ("centre", "spread")}
-
-
-def write(run: Run) -> bytes:
-    (facts, arrays), (own_facts, own_arrays) = run_state.capture(run), capture(run)
-    text = np.frombuffer(json.dumps(facts | own_facts).encode(), np.uint8)
-    return run_state.pack({"run": text, **arrays, **own_arrays})
-
-
-def read_facts(path: Path) -> Facts:
-    return _facts_in(run_state.unpack(read_bytes(path), only="run"))
-
-
-def read(path: Path) -> Run:
-    with naming(path):
-        arrays = run_state.unpack(read_bytes(path))
-        facts = _facts_in(arrays)
-        run = Run(run_state.setup_from(facts))
-        if not isinstance(run.q, Network):
-            raise UserError("it describes a table, not a network")
-        run_state.restore(run, facts, arrays)
-        restore(run, facts, arrays)
-    return run
-
-
-def _facts_in(arrays: Arrays) -> Facts:
-    if "run" not in arrays:
-        raise UserError("this is not a network saved by Q-Arcade")
-    try:
-        facts: Facts = json.loads(run_state.array(arrays, "run", np.uint8, (None,)).tobytes())
-    except (ValueError, RecursionError) as error:
-        raise UserError("its description is damaged") from error
-    return facts

@@ -3,45 +3,21 @@
 import itertools
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 
 from qarcade.core.callbacks import Callback, struct_of
-from qarcade.core.randomness import Randomness
 from qarcade.core.watchdog import LOAD_SECONDS, watched
 from qarcade.games.gym_task.endings import FAILED, SOLVED, is_win
 from qarcade.games.gym_task.live_rules import PLAYING, RESET, TERMINATED, TRUNCATED, LiveTask
 from qarcade.games.gym_task.observations import as_numbers, is_flat
+from qarcade.games.gym_task.seat import Seat
 from qarcade.games.gym_task.source import Source, failure
 from qarcade.games.gym_task.trial import Trial, checked
 
 MOST_WORLDS = 24  # beyond these, the one that has waited longest gives up its environment
 _stamps = itertools.count(1)
-
-
-class Seat:
-    """An environment, and which moment of which game it is at."""
-
-    def __init__(self, env: Any, actions: Sequence[Any], uses_global_chance: bool) -> None:
-        self.env, self._actions, self._uses_global_chance = env, actions, uses_global_chance
-        self.lock, self.stamp = threading.RLock(), -1
-        self._chance: AbstractContextManager[object] = nullcontext()
-
-    def reset(self, seed: int) -> Any:
-        if self._uses_global_chance:  # then it gets a `random` and a `numpy.random` of its own
-            self._chance = Randomness(seed)
-        with self._chance:
-            return self.env.reset(seed=seed)[0]
-
-    def step(self, move: int) -> Any:
-        with self._chance:
-            return self.env.step(self._actions[move])
-
-    def follow(self, moves: Sequence[int]) -> bool:
-        """False if the game ended on the way."""
-        return not any(any(self.step(move)[2:4]) for move in moves)
 
 
 class Envs:
@@ -50,8 +26,8 @@ class Envs:
     ) -> None:
         self._source, self._struct, self._actions = source, struct_of(kind), actions
         self._space, self._is_flat = env.observation_space, is_flat(env.observation_space)
-        self._usual_reward, self._uses_global_chance = trial.usual_reward, trial.uses_global_chance
-        self._first = Seat(env, actions, trial.uses_global_chance)
+        self._usual_reward, self._habits = trial.usual_reward, trial.habits
+        self._first = Seat(env, actions, trial.habits)
         self._worlds: dict[int, tuple[Any, Any, Seat]] = {}  # by address
         self._lock = threading.Lock()
         self.callback = Callback(self._play)
@@ -59,7 +35,7 @@ class Envs:
     def new_seat(self, render_mode: str | None = None) -> Seat:
         env = self._source.make(render_mode)
         is_shared = env is self._first.env
-        return self._first if is_shared else Seat(env, self._actions, self._uses_global_chance)
+        return self._first if is_shared else Seat(env, self._actions, self._habits)
 
     def camera(self, render_mode: str) -> Callable[[Any], Any]:
         """A function that gives a world's picture, from an environment of its own."""
@@ -87,7 +63,7 @@ class Envs:
             is_in_step, seat.stamp = seat.stamp == task.stamp, -1  # unless all goes well
             try:
                 if move == RESET:
-                    observation, ending = seat.reset(task.seed), PLAYING
+                    observation, ending = seat.reset(task.seed)[0], PLAYING
                 else:
                     if not is_in_step:
                         seat.reset(task.seed)

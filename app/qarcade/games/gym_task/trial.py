@@ -12,6 +12,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.randomness import Randomness
 from qarcade.core.record import Floats
 from qarcade.games.gym_task.observations import Dimension, as_numbers
+from qarcade.games.gym_task.seat import Habits, Seat
 
 STEPS, MOST_NUMBERS = 2000, 2_000_000
 UNBOUNDED = 1e9  # some tasks write the largest float for "no limit"
@@ -26,7 +27,7 @@ class Trial(NamedTuple):
     after: Floats
     terminated: list[bool]
     games: int
-    uses_global_chance: bool  # `random` or `numpy.random`, in place of its own `np_random`
+    habits: Habits = Habits()
 
     @property
     def usual_reward(self) -> float:
@@ -37,24 +38,32 @@ class Trial(NamedTuple):
 
 def try_out(env: Any, actions: Sequence[Any], width: int, step_limit: int) -> Trial:
     watchdog.start()
+    steps = min(STEPS, max(MOST_NUMBERS // width, 20))
+    with (global_chance := Randomness(0)):
+        trial = _play(Seat(env, actions, Habits()), steps, width, step_limit)
+    is_used = not np.array_equal(global_chance.as_numbers(), Randomness(0).as_numbers())
+
+    seat = Seat(env, actions, Habits(is_used, needs_seed=False))
+    once, again = (_play(seat, steps // 4, width, step_limit) for _ in range(2))
+    repeats_itself = all(map(np.array_equal, once, again))
+    return trial._replace(habits=Habits(is_used, needs_seed=not repeats_itself))
+
+
+def _play(seat: Seat, steps: int, width: int, step_limit: int) -> Trial:
     chance, rows = random.Random(0), []
     games = steps_left = 0
-    with (global_chance := Randomness(0)):
-        for _ in range(min(STEPS, max(MOST_NUMBERS // width, 10))):
-            if steps_left == 0:
-                before = _numbers(env, _answer(env.reset, 2, seed=games)[0], width)
-                games, steps_left = games + 1, step_limit
-            move = chance.randrange(len(actions))
-            observation, reward, terminated, truncated, _ = _answer(env.step, 5, actions[move])
-            is_blank = terminated and observation is None
-            after = before if is_blank else _numbers(env, observation, width)
-            rows.append((before, move, checked(reward), after, bool(terminated)))
-            before, steps_left = after, 0 if terminated or truncated else steps_left - 1
-    is_used = not np.array_equal(global_chance.as_numbers(), Randomness(0).as_numbers())
+    for _ in range(steps):
+        if steps_left == 0:
+            before = _numbers(seat.env, _answer(seat.reset, games, 2)[0], width)
+            games, steps_left = games + 1, step_limit
+        move = chance.randrange(len(seat.actions))
+        observation, reward, terminated, truncated, _ = _answer(seat.step, move, 5)
+        is_blank = terminated and observation is None
+        after = before if is_blank else _numbers(seat.env, observation, width)
+        rows.append((before, move, checked(reward), after, bool(terminated)))
+        before, steps_left = after, 0 if terminated or truncated else steps_left - 1
     befores, moves, rewards, afters, endings = map(list, zip(*rows, strict=True))
-    return Trial(
-        np.array(befores), moves, np.array(rewards), np.array(afters), endings, games, is_used
-    )
+    return Trial(np.array(befores), moves, np.array(rewards), np.array(afters), endings, games)
 
 
 def checked(reward: Any) -> float:
@@ -74,8 +83,8 @@ def bounded(dimension: Dimension, seen: Floats) -> Dimension:
 
 
 @watchdog.watched(watchdog.LOAD_SECONDS)
-def _answer(method: Any, count: int, *args: Any, **keywords: Any) -> tuple[Any, ...]:
-    answer = method(*args, **keywords)
+def _answer(method: Any, argument: int, count: int) -> tuple[Any, ...]:
+    answer = method(argument)
     if not isinstance(answer, tuple | list) or len(answer) != count:
         wanted = "observation, reward, terminated, truncated" if count == 5 else "observation"
         raise UserError(f"its {method.__name__} must return ({wanted}, info), not {answer!r:.60}")
