@@ -7,7 +7,7 @@ import numpy as np
 from qarcade.agents import AGENTS
 from qarcade.agents.table import TABLE
 from qarcade.games import GAMES
-from qarcade.storage.qtable import write_table
+from qarcade.storage.formats import format_of
 from qarcade.training.episode import Episode
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -15,7 +15,7 @@ from qarcade.training.setup import Setup
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 PRESETS = [(game.name, preset.name) for game in GAMES.values() for preset in game.presets]
-TABULAR = [pair for pair in PRESETS if not pair[1].startswith("dqn")]
+TABULAR = [pair for pair in PRESETS if Setup.choose(*pair).agent.representation is TABLE]
 RULES = [name for name, agent in AGENTS.items() if agent.representation is TABLE]
 
 
@@ -36,9 +36,10 @@ def trained(game, preset=None, agent=None, steps=None, layout=None, seed=0, **se
 
 def learned(run):
     """All that a run has learned, as bytes."""
-    if run.setup.agent.name == "dqn":
-        return run.q.layers[:1].tobytes()
-    return b"".join(write_table(run.q, run.setup.senses))
+    form = format_of(run.setup)
+    if form.write_csv:
+        return b"".join(form.write_csv(run))
+    return b"".join(array.tobytes() for array in form.capture(run)[1].values())
 
 
 def same_curve(one, other):

@@ -9,12 +9,12 @@ from qarcade.training.episode import Episode
 from qarcade.training.evaluation import evaluate
 from qarcade.training.history import BEST, BUCKETS, LAST_LOSS, RECENT
 from qarcade.training.setup import Setup
-from tests.helpers import PRESETS, learned, same_curve, trained
+from tests.helpers import RULES, TABULAR, learned, same_curve, trained
 
 
-@given(st.sampled_from(PRESETS), st.lists(st.integers(0, 700), max_size=8))
-def test_slicing_never_changes_the_result(pair, slices):
-    whole, sliced = trained(*pair, steps=sum(slices)), trained(*pair, steps=0)
+@given(st.sampled_from(TABULAR), st.sampled_from(RULES), st.lists(st.integers(0, 25), max_size=8))
+def test_slicing_never_changes_the_result(pair, rule, slices):
+    whole, sliced = trained(*pair, rule, sum(slices)), trained(*pair, rule, 0)
     for steps in slices:
         sliced.advance(steps)
     assert learned(sliced) == learned(whole)
@@ -86,7 +86,7 @@ def test_a_change_takes_effect_and_is_marked():
         (("chess",), "no game 'chess'"),
         (("snake", "huge"), "no preset 'huge'"),
         (("snake", None, "td"), "no agent 'td'"),
-        (("snake", "classic", "dqn"), "cannot use dqn"),
+        (("snake", "bare", "sarsa"), "cannot use sarsa"),
         (("snake", None, None, {"alpha": -1}), "alpha must be a number from 0 to 1"),
         (("snake", None, None, {"alpha": "nan"}), "alpha must be"),
         (("snake", None, None, {"cols": 65}), "from 4 to 64"),

@@ -20,7 +20,7 @@ GAMES: dict[str, Game] = {
 def find_game(name: str, options: Mapping[str, Value] | None = None) -> Game:
     """`options` go to `gymnasium.make`."""
     if name.lower().startswith(PREFIX):
-        return import_task(name[len(PREFIX) :])
+        return import_task(name[len(PREFIX) :], options)
     if name.lower() not in GAMES:
         raise UserError(f"there is no game {name!r}: choose from {', '.join(GAMES)} or gym:ID")
     if options:

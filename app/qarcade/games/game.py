@@ -16,8 +16,8 @@ from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting, Value
 from qarcade.core.space import Space, State
 from qarcade.games.model import Model
-from qarcade.games.ticks import Starter
 from qarcade.games.table_layout import TableLayout
+from qarcade.games.ticks import Starter
 
 WIN = 0  # every game lists its winning outcome first
 MAX_OUTCOMES = 6
@@ -99,7 +99,6 @@ class Senses(Generic[W_contra]):
     words: Callable[[Mapping[str, str]], str] = list_facts
     tied_to: tuple[str, ...] = ()  # settings that change what a state means
     ceilings: Callable[[Mapping[str, Value]], Mapping[str, Value]] | None = None  # of its facts
-    headerless: bool = False  # saved as a line for every state, with nothing but the values
 
     def describe(self, state: State) -> str:
         return self.words(self.space.read(state))

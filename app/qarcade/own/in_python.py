@@ -10,12 +10,11 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from qarcade.core.callbacks import array_at, quick_view, struct_of
-from qarcade.core.record import dtype_of
-from qarcade.own.hooks import Step
 from qarcade.core.mistakes import BadResultError, mistake
-from qarcade.own.reader import Reader
-from qarcade.own.vocabulary import OpenSpace
+from qarcade.core.record import dtype_of
 from qarcade.core.watchdog import CALL_SECONDS, watched
+from qarcade.own.hooks import Step
+from qarcade.own.reader import Reader
 
 FLOAT64 = np.dtype(np.float64)
 LARGEST_REWARD = 1e12
@@ -52,25 +51,28 @@ def state_hook(
     worlds = _worlds(context, takes_settings)
     numbers: dict[Any, int] = {}  # spares states that come again the slow way through the reader
 
+    def number_of(result: Any) -> int:
+        key = (*result, *result.values()) if type(result) is dict else result
+        key = tuple(result) if type(result) is list else key
+        try:
+            return numbers[key]
+        except KeyError:
+            if len(numbers) > MOST_REMEMBERED:
+                numbers.clear()
+            return numbers.setdefault(key, int(reader.state_of(result)))
+        except TypeError:  # it has a list or an array in it
+            return int(reader.state_of(result))
+
     @watched(CALL_SECONDS)
     def hook(address: int, _: int) -> int:
         world, games, settings = worlds[address]
         try:
-            result = function(games[1] if is_live else view(world), *settings)
-            if takes != "number":
-                world.own_facts[:] = np.asarray(reader.state_of(result)).data
-                return 0
-            kind = type(result)
-            key = (*result, *result.values()) if kind is dict else result
-            key = tuple(result) if kind is list else key
-            try:
-                return numbers[key]
-            except KeyError:
-                if len(numbers) > MOST_REMEMBERED:
-                    numbers.clear()
-                return numbers.setdefault(key, int(reader.state_of(result)))
-            except TypeError:  # it has a list or an array in it
-                return int(reader.state_of(result))
+            game = games[1] if is_live else view(world)
+            result = function(game, settings[0]) if settings else function(game)
+            if takes == "number":
+                return number_of(result)
+            world.own_facts[:] = np.asarray(reader.state_of(result)).data
+            return 0
         except BaseException as error:
             raise mistake(error, function) from None
 

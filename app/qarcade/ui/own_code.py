@@ -14,7 +14,6 @@ from pathlib import Path
 from qarcade.core.errors import UserError, describe
 from qarcade.own.code import Code, read_code
 from qarcade.own.starter import Ticks, write_starter
-from qarcade.storage.own_code import NeedsCodeError
 from qarcade.storage.reading import make_writable_folder
 from qarcade.storage.saves import stem_for
 from qarcade.training.run import Run
@@ -22,12 +21,11 @@ from qarcade.training.setup import Setup
 from qarcade.training.warmup import Report
 from qarcade.ui import files
 from qarcade.ui.dialogs.basic import Message
-from qarcade.ui.dialogs.browser import Browser
+from qarcade.ui.dialogs.code import ask_to_run
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
 
 LOOK_SECONDS = 0.2
-WARNING = "It is a Python program, and can do all that you can. Run only files that you trust."
 
 
 class CodeFile:
@@ -111,26 +109,6 @@ def version_of(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return (status.st_mtime_ns, status.st_size) if status.st_size else None
-
-
-def ask_to_run(shell: Shell, path: Path, run: Callable[[], object]) -> None:
-    shell.show(Message(f"Run {path.name}?", WARNING, "Run it", run))
-
-
-def ask_for_code(shell: Shell, error: NeedsCodeError, retry: Callable[[Code], object]) -> None:
-    """For a saved agent whose senses were the user's own."""
-
-    def run(path: Path) -> None:
-        shell.work(f"Running {path.name}", lambda report: read_code(path), retry)
-
-    def browse() -> None:
-        def use(path: Path) -> None:
-            ask_to_run(shell, path, partial(run, path))
-
-        shell.show(Browser(shell, f"Find {error.file_name}", (".py",), use))
-
-    words = f"It sees through the state function of {error.file_name}. A save never holds code."
-    shell.show(Message("This agent needs its code", words, "Find the file", browse))
 
 
 def open_in_editor(path: Path) -> None:

@@ -151,5 +151,5 @@ def clear_board(snake: Snake, width: int, height: int) -> None:
             snake.blocked[segment(snake, behind_head)] = 0
         return
     snake.width, snake.height = width, height
-    for square in range(STRIDE * (height + 2)):
+    for square in range(SQUARES):
         snake.blocked[square] = is_wall(snake, square)

@@ -34,5 +34,4 @@ BYTE = Senses(
     Space(tuple(Fact(f"{what}_{side}") for what in ("apple", "blocked") for side in SIDES), MOVES),
     sense_byte,
     byte_in_words,
-    headerless=True,
 )

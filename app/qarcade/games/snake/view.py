@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from qarcade.core.compiling import compiled, compiled_with
-from qarcade.games.snake.rules import RING, STRIDE, Snake
+from qarcade.games.snake.rules import MAX_SIDE, RING, STRIDE, Snake
 from qarcade.games.ticks import Starter, Tick
 
 Square = tuple[int, int]
+CORNER = STRIDE + 1  # the square at (0, 0)
 STEP_OF_HEADING = ((0, 0), (0, -1), (0, 1), (-1, 0), (1, 0))
 
 
@@ -71,9 +72,8 @@ class SnakeView(NamedTuple):
     @compiled
     def is_blocked(self, x: int, y: int) -> bool:
         """Whether there is wall or body."""
-        snake = self.world
-        if 0 <= x < snake.width and 0 <= y < snake.height:
-            return snake.blocked[(y + 1) * STRIDE + x + 1] != 0  # type: ignore[no-any-return]
+        if 0 <= x < MAX_SIDE and 0 <= y < MAX_SIDE:  # beyond the board, it is all wall
+            return self.world.blocked[y * STRIDE + x + CORNER] != 0  # type: ignore[no-any-return]
         return True
 
 
