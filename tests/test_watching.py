@@ -32,11 +32,16 @@ def checks_of(returns):
 
 
 @pytest.mark.parametrize(
-    ("steps", "words"),
-    [(100, "too early to say"), (40_000, "still improving"), (50_000_000, "levelled off")],
+    ("game", "preset", "steps", "words"),
+    [
+        ("snake", "classic", 100, "too early to say"),
+        ("snake", "classic", 40_000, "still improving"),
+        ("treasure", "mapper", 2_000_000, "levelled off"),
+        ("treasure", "cliff", 100_000, "levelled off"),
+    ],
 )
-def test_it_says_whether_learning_goes_on(steps, words):
-    assert trend(trained("snake", steps=steps).curve) == words
+def test_it_says_whether_learning_goes_on(game, preset, steps, words):
+    assert trend(trained(game, preset, steps=steps).curve) == words
 
 
 def test_a_few_noisy_games_are_not_called_a_plateau():

@@ -12,6 +12,7 @@ LEAST_BUCKETS, LEAST_GAMES_TO_LEVEL_OFF = 30, 300
 # It is asked many times a second, so chance must hardly ever be enough.
 RISE_IN_ERRORS, FALL_IN_ERRORS = 3, 4
 RISE_SHARE, FALL_SHARE = 0.03, 0.1  # of all that it has gained: less is not worth a word
+TINY = 1e-9
 NEAR_SHARE, CHECKS_TO_AVERAGE = 0.02, 5  # of the optimum
 
 
@@ -55,22 +56,20 @@ def trend(curve: Rows) -> str:
         curve[(shares > 0.25) & (shares <= 0.5)],
         curve[shares > 0.5],
     )
-    gained, errors_gained = rise(start, later)
-    change, errors = rise(earlier, later)
+    (first, _), (before, before_error), (now, error) = map(mean_and_error, (start, earlier, later))
+    gained, change = now - first, now - before
+    errors = change / (math.hypot(before_error, error) + TINY)
+    # If nothing had changed, the first games would be as noisy as the latest, only fewer.
+    fewer = later["episodes"].sum() / start["episodes"].sum()
+    errors_gained = gained / (error * math.sqrt(1 + fewer) + TINY)
     if errors > RISE_IN_ERRORS and change > RISE_SHARE * abs(gained):
         return "still improving"
-    size = max(abs(gained), abs(mean_and_error(earlier)[0]))
+    size = max(abs(gained), abs(before))
     if -errors > FALL_IN_ERRORS and -change > FALL_SHARE * size:
         return "getting worse"
     if curve["episodes"].sum() < LEAST_GAMES_TO_LEVEL_OFF:  # the noise hides even a steep rise
         return "still improving" if errors_gained > RISE_IN_ERRORS else "too early to say"
-    return "levelled off" if abs(errors_gained) > 2 else "no change yet"
-
-
-def rise(before: Rows, after: Rows) -> tuple[float, float]:
-    """How much the mean return rose: as it is, and in standard errors."""
-    (old, old_error), (new, new_error) = mean_and_error(before), mean_and_error(after)
-    return new - old, (new - old) / (math.hypot(old_error, new_error) + 1e-9)
+    return "levelled off" if abs(errors_gained) > RISE_IN_ERRORS else "no change yet"
 
 
 def mean_and_error(curve: Rows) -> tuple[float, float]:

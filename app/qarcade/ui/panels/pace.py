@@ -13,7 +13,7 @@ from qarcade.ui.kit.words import brief
 
 SPEEDS = (*(digit * 10.0**power for power in range(7) for digit in (1, 2, 5)), LIGHTNING)
 SLOW_SECONDS, RISEN_SECONDS, TOP_SECONDS = 9, 20, 42
-TOP_FACTOR = 20
+TOP_FACTOR = 50
 COMPILING = "full speed is on its way"
 
 
