@@ -33,6 +33,10 @@ class Driver:
         return self.screen.session.worker
 
     @property
+    def is_busy(self):
+        return any(dialog.is_busy for dialog in self.shell.dialogs)
+
+    @property
     def focused(self):
         region = self.window.front.focus.region
         return region and region.name
@@ -49,9 +53,7 @@ class Driver:
             self.frame()
 
     def settle(self):
-        self.until(
-            lambda: self.window.is_settled and not any(d.is_busy for d in self.shell.dialogs)
-        )
+        self.until(lambda: self.window.is_settled and not self.is_busy)
         self.frame()
 
     def names(self):

@@ -235,3 +235,39 @@ def test_dropping_several_saves_ranks_them_as_mark_does(app, tmp_path):
 
     app.drop(folder / "early.qtable", folder / "early.qtable.json")
     assert (app.dialog, app.worker.snapshot.steps < 1900) == (None, True)
+
+
+def test_dropped_code_runs_only_when_allowed_and_its_save_asks_for_it(tmp_path):
+    code, mark = tmp_path / "mine.py", tmp_path / "ran"
+    code.write_text(f"open({str(mark)!r}, 'w').close()\ndef state(game):\n    return game.health\n")
+    first = Driver(tmp_path)
+    first.drop(code)
+    first.click("trail")
+    assert not mark.exists()
+    first.click("Run it")
+    first.until(lambda: first.screen.session.setup.code and first.worker.snapshot.steps)
+    quit_by_the_cross(first)
+    first.window.close()
+    mark.unlink()
+
+    second = Driver(tmp_path)
+    second.until(lambda: "Continue" in second.names())
+    second.click("Continue")
+    second.click("Find the file")
+    second.type("mine.py")
+    second.key(pygame.K_RETURN)
+    assert not mark.exists()
+    second.click("Run it")
+    assert second.screen.session.setup.code.name == "mine.py"
+    assert second.worker.snapshot.steps > 0
+    second.window.close()
+
+
+def test_a_gymnasium_agent_opens_and_takes_a_bare_table(app, tmp_path):
+    saves.save(trained("gym:FrozenLake-v1", steps=300), tmp_path / "lake.qtable")
+    np.save(tmp_path / "bare.npy", np.full((16, 4), 7.0))
+    app.drop(tmp_path / "lake.qtable")
+    assert app.worker.snapshot.steps >= 300
+    app.drop(tmp_path / "bare.npy")
+    assert app.screen.session.setup.game.name == "gym:FrozenLake-v1"
+    assert app.worker.copy.q.values.max() == 7

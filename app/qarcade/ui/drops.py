@@ -11,8 +11,10 @@ from qarcade.storage.reading import first_bytes, naming
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.ui import files
+from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.dialogs.ranking import rank
 from qarcade.ui.panels.editor import announce
+from qarcade.ui.renderers import LOOKS
 from qarcade.ui.screens.game import GameScreen, open_run, open_session
 from qarcade.ui.shell import Shell
 
@@ -35,11 +37,33 @@ def receive(shell: Shell, paths: list[Path]) -> None:
     path = paths[0]
     if len(paths) > 1 or is_folder(path):
         shell.work("Looking through the files", lambda _: hand_ins(paths), sort_out)
+    elif path.suffix.lower() == ".py":
+        offer_code(shell, path)
     elif is_map(path):
         if not screen.drop(path):
             open_map(shell, path)
     else:
         open_agent(path, on_show)
+
+
+def offer_code(shell: Shell, path: Path) -> None:
+    def offer() -> None:
+        screen = shell.screens[-1]
+        assert isinstance(screen, GameScreen)
+        screen.code_file.offer(path)
+
+    def begin(game: str) -> None:
+        if game in shell.sessions:
+            open_session(shell, shell.sessions[game])
+        else:
+            open_run(shell, Run(Setup.choose(game)))
+        offer()
+
+    if isinstance(shell.screens[-1], GameScreen):
+        offer()
+    else:
+        games = {name: GAMES[name].challenge for name in LOOKS}
+        shell.show(Picker(f"Which game is {path.name} for?", games, "", begin))
 
 
 def is_folder(path: Path) -> bool:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from qarcade.core.errors import UserError
 from qarcade.games import GAMES
+from qarcade.own.code import Code
 from qarcade.storage import autosave, catalog, saves
 from qarcade.storage.hints import Hints
 from qarcade.storage.lone_table import GameNeededError
+from qarcade.storage.own_code import NeedsCodeError
 from qarcade.storage.reading import expanded
 from qarcade.storage.saves import Loaded
 from qarcade.training.run import Run
@@ -16,6 +18,7 @@ from qarcade.training.setup import Setup
 from qarcade.training.warmup import Report, warm_up
 from qarcade.ui.dialogs.basic import Prompt
 from qarcade.ui.dialogs.browser import Browser
+from qarcade.ui.dialogs.code import ask_for_code
 from qarcade.ui.renderers import look_of
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
@@ -42,24 +45,35 @@ def adopt(shell: Shell, run: Run) -> Session:
 
 
 def load(
-    shell: Shell, path: Path, game: str | None, then: Then, on_show: Setup | None = None
+    shell: Shell,
+    path: Path,
+    game: str | None,
+    then: Then,
+    on_show: Setup | None = None,
+    code: Code | None = None,
 ) -> None:
     """With a `game`, the agent must be of it. A bare table is read for the world `on_show`."""
 
-    def job(report: Report) -> Loaded | GameNeededError:
+    def job(report: Report) -> Loaded | UserError:
         try:
-            loaded = read(path, game, on_show)
-        except GameNeededError as question:
+            loaded = read(path, game, on_show, code)
+        except (GameNeededError, NeedsCodeError) as question:
             return question
         look_of(loaded.run.setup.game)
         return loaded
 
-    def finish(result: Loaded | GameNeededError) -> None:
-        if isinstance(result, GameNeededError):
+    def finish(result: Loaded | UserError) -> None:
+        if isinstance(result, Loaded):
+            prepare(shell, result.run.setup, partial(begin, result))
+        elif not isinstance(result, NeedsCodeError):
             words = f"{path.name} does not say what it is for."
             ask_for_game(shell, words, lambda named: load(shell, path, named, then))
+        elif code:
+            raise UserError(f"{code.name} has no state function, which {path.name} needs")
+        elif running := running_code(shell, path):
+            load(shell, path, game, then, on_show, running)
         else:
-            prepare(shell, result.run.setup, partial(begin, result))
+            ask_for_code(shell, result, partial(load, shell, path, game, then, on_show))
 
     def begin(loaded: Loaded) -> None:
         then(loaded.run)
@@ -71,10 +85,10 @@ def load(
     shell.work(f"Loading {path.name}", job, finish)
 
 
-def read(path: Path, game: str | None, on_show: Setup | None) -> Loaded:
+def read(path: Path, game: str | None, on_show: Setup | None, code: Code | None) -> Loaded:
     entry = catalog.entry_of(saves.table_beside(path) or path)
     if on_show is None or entry is None or entry.game:
-        return saves.load(path, game)
+        return saves.load(path, game, hints=Hints(code=code))
     try:
         return saves.load(path, on_show.game.name, hints=Hints.like(on_show))
     except UserError as error:
@@ -82,6 +96,15 @@ def read(path: Path, game: str | None, on_show: Setup | None) -> Loaded:
             return saves.load(path, game)
         except UserError:
             raise error from None
+
+
+def running_code(shell: Shell, path: Path) -> Code | None:
+    """The user's own save can go on with the file that is running, with no second question."""
+    entry = catalog.entry_of(path)
+    session = shell.sessions.get(entry.game) if entry else None
+    code = session.setup.code if session else None
+    is_own = path in shell.saved_as.values() or path.parent.name == autosave.FOLDER
+    return code if entry and code and code.name == entry.code and is_own else None
 
 
 def is_named_by_user(path: Path) -> bool:

@@ -26,9 +26,10 @@ def cells_of(entry: Entry) -> tuple[str, ...]:
     name = entry.path.name
     if is_autosave(entry):
         name = f"Autosave of {title_of(entry)}, with {entry.agent}"
+    preset = entry.code or entry.preset
     numbers = ["" if value is None else brief(value) for value in (entry.steps, entry.score)]
     saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.modified))
-    return name, entry.game.removeprefix("gym:"), entry.preset, *numbers, saved
+    return name, entry.game.removeprefix("gym:"), preset, *numbers, saved
 
 
 def title_of(entry: Entry) -> str:
@@ -40,7 +41,8 @@ def account_of(entry: Entry) -> str:
     if not entry.game:
         return entry.path.name
     trained = f"{title_of(entry)} with {entry.agent}, after {count(entry.steps or 0)} steps."
-    return f"{entry.path.name}\n{trained}"
+    needs = f" It needs your file {entry.code}." if entry.code else ""
+    return f"{entry.path.name}\n{trained}{needs}"
 
 
 def draw_cells(ui: Controls, row: FRect, cells: tuple[str, ...], colour: Colour) -> None:

@@ -230,6 +230,7 @@ def _stretched(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Su
 @lru_cache(maxsize=64)
 def _font(size: int, bold: bool) -> pygame.Font:
     pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # closing a Gymnasium task quits pygame, fonts and all
     return pygame.Font(FONT_FILES[bold], size)
 
 

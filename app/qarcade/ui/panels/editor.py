@@ -20,8 +20,8 @@ from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_
 from qarcade.ui.kit.sprites import Point
 from qarcade.ui.kit.theme import BAD, CHIP, HOVER, MUTED, RAISED, SMALL, WHITE
 from qarcade.ui.panels.frame import heading
-from qarcade.ui.renderers.map_tools import MapTools, Square
-from qarcade.ui.renderers.treasure.brushes import ISLAND_TOOLS
+from qarcade.ui.renderers import look_of
+from qarcade.ui.renderers.map_tools import Square
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Shell
 
@@ -30,13 +30,9 @@ SIDES = {"cols": "Width", "rows": "Height"}
 SHORTEST_SIDE, LONGEST_SIDE = 2, 64
 
 
-def tools_of(setup: Setup) -> MapTools | None:
-    return ISLAND_TOOLS if setup.game.maps else None
-
-
 class Editor:
     def __init__(self, shell: Shell, session: Session) -> None:
-        tools, maps = tools_of(session.setup), session.setup.game.maps
+        tools, maps = look_of(session.setup.game).map_tools, session.setup.game.maps
         assert tools and maps
         self._shell, self._session, self._tools, self._maps = shell, session, tools, maps
         self._brush, self._several = tools.first_brush, False
@@ -195,14 +191,14 @@ def line_between(start: Square, end: Square) -> list[Square]:
 
 def announce(shell: Shell, setup: Setup) -> None:
     """Say how a map was read, and any bad news about it."""
-    if (tools := tools_of(setup)) and setup.layout:
+    if (tools := look_of(setup.game).map_tools) and setup.layout:
         summary, (words, is_bad) = tools.describe(setup.layout), tools.remark(setup.layout)
         shell.notify(f"{summary} {words}" if is_bad else summary)
 
 
 def keeping_drawing(old: Setup, new: Setup) -> Setup:
     """`new`, but if it only gives a fixed map another size, with the same drawing on it."""
-    tools, changed = tools_of(old), {item.name for item in old.differences(new)}
+    tools, changed = look_of(old.game).map_tools, {item.name for item in old.differences(new)}
     if tools and changed and changed <= SIDES.keys() and (layout := old.pinned().layout):
         return old.changed(layout=tools.resized(layout, *(int(new.values[side]) for side in SIDES)))
     return new

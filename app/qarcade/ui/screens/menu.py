@@ -24,6 +24,7 @@ from qarcade.ui.dialogs.listing import (
     title_of,
 )
 from qarcade.ui.dialogs.options import Options
+from qarcade.ui.gym_tasks import open_gym_tasks
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top, inset
@@ -47,6 +48,7 @@ from qarcade.ui.screens.champion import open_champion
 from qarcade.ui.screens.compare import CompareScreen
 from qarcade.ui.screens.game import open_run, open_session
 from qarcade.ui.screens.lessons import LessonList
+from qarcade.ui.screens.planning import open_planning
 from qarcade.ui.shell import Screen, Shell
 
 
@@ -92,8 +94,12 @@ class Menu(Screen):
         tip = "A light theme, larger text, full screen and sound (F2)."
         options = partial(shell.show, Options(shell.preferences))
         ui.button(cut_right(buttons, 96, 28), "Options", tip, options)
+        tip = "Watch it learn one of Gymnasium's tasks, such as CartPole."
+        ui.button(cut_right(buttons, 120), "Gymnasium", tip, partial(open_gym_tasks, shell))
         tip = "Try several values of a setting over many seeds, and plot them."
         ui.button(cut_right(buttons, 110), "Compare", tip, partial(shell.push, self._compare))
+        tip = "Watch value iteration and policy iteration solve a map, sweep by sweep."
+        ui.button(cut_right(buttons, 110), "Planning", tip, partial(open_planning, shell))
         tip = "New to this? Short lessons, each on a real run."
         ui.button(
             cut_right(buttons, 110), "Lessons", tip, lambda: shell.push(LessonList(shell)), "main"
