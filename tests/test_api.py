@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 
+import gymnasium
 import nbclient
 import nbformat
 import numpy as np
@@ -114,3 +115,43 @@ def test_the_example_notebook_runs_and_shows_its_pictures(tmp_path, monkeypatch)
     ]
     assert sum("image/png" in each or "<img" in each.get("text/html", "") for each in shown) == 4
     assert any("<table" in each.get("text/html", "") for each in shown)
+
+
+def test_an_environment_itself_trains_and_its_observations_are_states(tmp_path):
+    env = gymnasium.make("MountainCar-v0", goal_velocity=0.01)
+    agent = qarcade.train(env, steps=300)
+    observation = env.reset(seed=0)[0]
+    assert agent.values(observation).any()
+    again = qarcade.load(agent.save(tmp_path))
+    assert np.array_equal(again.values(observation), agent.values(observation))
+    with pytest.raises(qarcade.UserError, match="not an observation"):
+        agent.act([0, 0, 0])
+    with pytest.raises(qarcade.UserError):
+        qarcade.train(object())
+
+
+def test_a_tuple_observation_indexes_the_array():
+    agent = qarcade.train("gym:Blackjack-v1", steps=1500)
+    assert agent.to_array().shape == (32, 11, 2, 2)
+    assert agent.values((20, 10, 0)).any()
+    assert np.array_equal(agent.to_array()[20, 10, 0], agent.values((20, 10, 0)))
+
+
+def test_options_are_saved_with_the_agent(tmp_path):
+    file = qarcade.train("gym:FrozenLake-v1", env={"map_name": "8x8"}, steps=50).save(tmp_path)
+    assert qarcade.load(file, game="gym:FrozenLake-v1").to_array().shape == (64, 4)
+    with pytest.raises(qarcade.UserError, match="trained on 64 states, but this task has 16"):
+        qarcade.load(file, env={"map_name": "4x4"})
+
+
+def hungry(game):
+    return {"hungry": game.food < 50, "health": game.health, "mood": "fine"}
+
+
+def test_own_facts_are_given_and_shown_as_their_values():
+    agent = qarcade.train("trail", state=hungry, steps=300)
+    frame = agent.to_dataframe()
+    assert np.array_equal(frame.loc[0, 5, "fine"], agent.values((False, 5, "fine")))
+    assert [0, 5, "fine"] in agent.table.states.tolist()
+    twin = pickle.loads(pickle.dumps(agent))
+    assert twin.train(steps=200).to_dataframe().equals(agent.train(steps=200).to_dataframe())

@@ -12,6 +12,7 @@ from qarcade.core.errors import UserError
 from qarcade.core.progress import progress_bar
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget
+from qarcade.games.gym_task.importing import game_from_env
 from qarcade.own.code import ARGUMENTS, code_from, read_code
 from qarcade.storage import marking
 from qarcade.storage.choices import Choices
@@ -142,7 +143,9 @@ def _choices(
     keywords: Mapping[str, Any],
 ) -> Choices:
     if not isinstance(game, str | None):
-        raise UserError("name the game, as in 'snake' or 'gym:Taxi-v4'")
+        if env:
+            raise UserError("env= goes with a task's name: this environment is made already")
+        game = game_from_env(game)
     settings = dict(keywords)
     file, functions = (
         settings.pop("code", None),

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.api import tables
-from qarcade.api.states import state_of
+from qarcade.api.states import StateReader
 from qarcade.api.tables import QTable
 from qarcade.core.errors import UserError
 from qarcade.core.progress import progress_bar
@@ -46,6 +46,7 @@ class Learner:
         self._earlier_returns: list[Floats] = []
         self._returns_until = run.episodes
         self._slow_note = ""
+        self._reader: StateReader | None = None
 
     def __repr__(self) -> str:
         setup = self._run.setup
@@ -83,7 +84,9 @@ class Learner:
 
     def values(self, state: Any) -> Floats:
         """Each action's value for a Gymnasium observation, or for facts in a tuple or a dict."""
-        return np.array(self._run.q.look_up([state_of(self._run.setup, state)])[0])
+        if self._reader is None or self._reader.setup is not self._run.setup:
+            self._reader = StateReader(self._run.setup)
+        return np.array(self._run.q.look_up([self._reader.read(state)])[0])
 
     def act(self, state: Any) -> int:
         """The number of the best action, which `actions` names. The first wins a tie."""
@@ -217,4 +220,5 @@ def _unpickled(
     facts: Facts, arrays: Arrays, q: Any, source: Path | Code | None, *rest: Any
 ) -> Learner:
     code = read_code(source) if isinstance(source, Path) else source
+    q = q.duplicate()  # which lays its arrays out in memory as compiled code needs them
     return _resumed(description.restore(facts, arrays, Hints(code), q), *rest)

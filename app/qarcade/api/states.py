@@ -9,16 +9,39 @@ import numpy as np
 from qarcade.core.errors import UserError
 from qarcade.core.mistakes import BadResultError
 from qarcade.core.space import Fact, Measure, State, plain
+from qarcade.games.gym_task.importing import TaskGame
+from qarcade.training.calling import Calling
 from qarcade.training.setup import Setup
 
 
-def state_of(setup: Setup, given: Any) -> State:
-    """From a Gymnasium observation, or from the facts: in order, or by name."""
-    if setup.binding and setup.binding.reader:  # it is what the user's `state` would return
+class StateReader:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self._world = setup, setup.new_world()
+        self._world.over = False
+
+    def read(self, given: Any) -> State:
+        """For a Gymnasium task, from its observation. For our games, from the facts."""
+        setup = self.setup
+        if isinstance(setup.game, TaskGame):
+            return self._from_observation(setup.game, given)
+        if setup.binding and setup.binding.reader:  # as the user's own `state` returns them
+            try:
+                return setup.binding.reader.state_of(given)
+            except BadResultError as error:
+                raise UserError(str(error)) from error
+        return _from_facts(setup, given)
+
+    def _from_observation(self, task: TaskGame, given: Any) -> State:
         try:
-            return setup.binding.reader.state_of(given)
-        except BadResultError as error:
-            raise UserError(str(error)) from error
+            task.put_observation(self._world, given)
+        except (ValueError, TypeError, LookupError, OverflowError) as error:
+            raise UserError(f"{given!r:.80} is not an observation of {task.title}") from error
+        with Calling(self.setup, self._world, None):
+            return plain(self.setup.senses.sense(self._world))
+
+
+def _from_facts(setup: Setup, given: Any) -> State:
+    """In order, by name, or as the one number that our Gymnasium environments give."""
     space = setup.senses.space
     names = [fact.name for fact in space.facts]
     if isinstance(given, np.ndarray | np.generic):
