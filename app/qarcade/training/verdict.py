@@ -59,9 +59,11 @@ def trend(curve: Rows) -> str:
     (first, _), (before, before_error), (now, error) = map(mean_and_error, (start, earlier, later))
     gained, change = now - first, now - before
     errors = change / (math.hypot(before_error, error) + TINY)
-    # If nothing had changed, the first games would be as noisy as the latest, only fewer.
-    fewer = later["episodes"].sum() / start["episodes"].sum()
-    errors_gained = gained / (error * math.sqrt(1 + fewer) + TINY)
+    # If nothing had changed, the first games would differ from the latest by luck alone.
+    luck = spread_of_games(later) * math.hypot(
+        *(part["episodes"].sum() ** -0.5 for part in (start, later))
+    )
+    errors_gained = gained / (luck + TINY)
     if errors > RISE_IN_ERRORS and change > RISE_SHARE * abs(gained):
         return "still improving"
     size = max(abs(gained), abs(before))
@@ -70,6 +72,12 @@ def trend(curve: Rows) -> str:
     if curve["episodes"].sum() < LEAST_GAMES_TO_LEVEL_OFF:  # the noise hides even a steep rise
         return "still improving" if errors_gained > RISE_IN_ERRORS else "too early to say"
     return "levelled off" if abs(errors_gained) > RISE_IN_ERRORS else "no change yet"
+
+
+def spread_of_games(curve: Rows) -> float:
+    """The standard deviation of a game's return, from neighbours, so that a trend adds little."""
+    games, means = curve["episodes"], curve["earned"] / curve["episodes"]
+    return float(np.sqrt(np.mean(np.diff(means) ** 2 / (1 / games[1:] + 1 / games[:-1]))))
 
 
 def mean_and_error(curve: Rows) -> tuple[float, float]:

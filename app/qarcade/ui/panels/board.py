@@ -80,8 +80,9 @@ class Board:
 
     def tag(self, ui: Controls, words: str) -> None:
         card = FRect(self.area.x + 10, self.area.y + 10, 150, ui.height_of(words, 130, SMALL) + 16)
-        ui.tint(card, BACKGROUND, 0.8, 8)
-        ui.paragraph(words, inset(card, 10, 8), SMALL, GOLD)
+        with ui.in_dark():
+            ui.tint(card, BACKGROUND, 0.8, 8)
+            ui.paragraph(words, inset(card, 10, 8), SMALL, GOLD)
 
     def ending(self, world: Any) -> str:
         outcome = self.game.outcomes[world.outcome]
@@ -120,7 +121,10 @@ class Board:
         for art, colour, meaning in overlay.legend:
             if row.width < 50:
                 return
-            ui.picture(art, cut_left(row, 13, 5).center, 13, colour)
+            key = centred(cut_left(row, 13, 6), 18, 18)
+            with ui.in_dark():  # as it looks on the board
+                ui.fill(key, PANEL, 4)
+                ui.picture(art, key.center, 13, colour)
             ui.text(meaning, cut_left(row, min(ui.width_of(meaning, 12), row.width), 14), 12)
         if row.width > 90:
             ui.text(self.caption, row, 12, MUTED)

@@ -27,7 +27,7 @@ SHORTEST_BAR = 0.06
 def draw_state(ui: Controls, area: FRect, setup: Setup, state: State, lines: int = 2) -> None:
     """Like the other pieces, it uses up the top of `area`."""
     heading(ui, area, "It sees", "The state: all that the agent knows of this moment.")
-    words, place = setup.senses.describe(state), cut_top(area, lines * 19.1, 4)
+    words, place = setup.senses.describe(state), cut_top(area, lines * 19.1 * ui.text_zoom, 4)
     ui.paragraph(words[:1].upper() + words[1:], place, SMALL + 1)
     ui.region(place, words)
 

@@ -78,7 +78,7 @@ class GameScreen(Screen):
         self.tab, self.paused = "Brain", False
         self.play: PlayPanel | None = None
         self.board, self.curve = LiveBoard(session), Curve()
-        self._editor = Editor(shell, session) if game.maps else None
+        self._editor = Editor(shell, session) if self.board.look.map_tools else None
         self.code_file = CodeFile(shell, session, self.adopt)
         self.panels = self._make_tabs()
         self._drawn_at = time.monotonic()
@@ -136,6 +136,8 @@ class GameScreen(Screen):
             session.worker.speed, session.autopilot = speed, autopilot
             if new.code is not old.code or new.agent is not old.agent:
                 session.watched_seconds = watched  # someone who tries an idea wants the result soon
+        if new.code is not old.code or new.preset is not old.preset:
+            self.paused = False
         if new.senses is not old.senses:
             self.board.overlay = opening_overlay(new)
         self.shown()

@@ -48,7 +48,8 @@ class ThenAndNow(Screen):
                 ui.animate()
             title, row = self._title_of(tape), cut_top(place, 24, 2)
             ui.text(title, row, bold=True)
-            ui.text(f"after {count(tape.age)} steps", row, SMALL, MUTED, align="midright")
+            when = "on a practice board" if tape.practice else f"after {count(tape.age)} steps"
+            ui.text(when, row, SMALL, MUTED, align="midright")
             world = playback.episode.world
             board.draw(ui, place, world, speed, f"step {world.steps:,}", explored=playback.explored)
             study = partial(self._study, tape)
