@@ -26,7 +26,6 @@ def places(facts: tuple[Any, ...], *names: str) -> tuple[int, ...]:
 
 
 GAP_AHEAD, GAP_RIGHT, DEPTH, SIDE = places(bare.FACTS, *bare.GAPS, "apple_depth", "apple_side")
-HUNGER, *_ = places(bare.FACTS, "hunger")
 NEXT_SQUARE = places(bare.FACTS, "left_1", "ahead_1", "right_1")
 BLOCK_AHEAD = places(bare.FACTS, "ahead_1", "ahead_2", "ahead_1_left_1", "ahead_2_left_1")
 BLOCK_RIGHT = places(bare.FACTS, "right_1", "right_2", "ahead_1_right_1", "ahead_1_right_2")
@@ -35,12 +34,12 @@ SIGHTS, AGES = places(scout.FACTS, *scout.NEXT), places(scout.FACTS, *scout.AGES
 
 @compiled
 def snake_by_hand(facts: Ints) -> int:
-    """Circle each 2 × 2 block to the left. Leave for an empty block toward the apple, or if blocked."""
+    """Circle each 2 × 2 block. Leave for an empty one toward the apple, or go back when done."""
     at_corner = facts[GAP_AHEAD] == 0
     if facts[GAP_RIGHT] == 1:  # only at the start: join the right side of the road
         return LEFT if at_corner else RIGHT
     stay, leave = (LEFT, STRAIGHT) if at_corner else (STRAIGHT, RIGHT)
-    is_wanted = facts[DEPTH if at_corner else SIDE] == 2 or facts[HUNGER] >= 1
+    is_wanted = facts[DEPTH if at_corner else SIDE] == 2
     for square in BLOCK_AHEAD if at_corner else BLOCK_RIGHT:
         is_wanted = is_wanted and facts[square] == bare.EMPTY
     is_blocked = facts[NEXT_SQUARE[stay]] != bare.EMPTY

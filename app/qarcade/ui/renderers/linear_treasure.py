@@ -10,7 +10,8 @@ from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.theme import TEXT, rgb
 from qarcade.ui.renderers.linear import PATCH_LEGEND, PATCH_TIP, is_a_sum, light_patch
 from qarcade.ui.renderers.look import Insight, Key, Overlay, square
-from qarcade.ui.renderers.treasure.renderer import beside, grid_of
+from qarcade.ui.renderers.treasure.hunter import beside
+from qarcade.ui.renderers.treasure.renderer import grid_of
 
 FOG = rgb("#3A4763")
 
@@ -24,7 +25,7 @@ def draw(canvas: Canvas, area: FRect, insight: Insight) -> str:
     in_view = dict(enumerate(map(place_of, (scout.hunter + OFFSETS[front]).tolist())))
     caption = light_patch(canvas, grid, insight, in_view)
     if not scout.over:
-        place = beside(grid, scout, scout.hunter, front, 0.6)
+        place = beside(grid, scout.hunter, front, 0.6)
         canvas.picture(sprites.wedge, place, grid.cell * 0.35, FOG, turn=-90 * front)
     return caption
 
