@@ -62,7 +62,7 @@ def _move(path: Path, target: Path) -> Path:
             raise UserError("that name is taken")
     with naming(path), atomic.locked(path):
         side, status = side_file.find(path), path.stat()
-        atomic.replace(target, [path.read_bytes()], side and [side.read_bytes()])
+        atomic.replace(target, [path.read_bytes()], [side.read_bytes()] if side else None)
         os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
         try:
             atomic.remove(path)

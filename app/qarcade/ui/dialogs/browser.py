@@ -152,16 +152,16 @@ class Browser(Dialog):
     def _draw_tools(self, ui: Controls, row: FRect) -> None:
         path = self._chosen
         own = path if path and path.parent != CHAMPIONS else None
-        show = path and partial(self._show_in_folder, path)
+        show = partial(self._show_in_folder, path) if path else None
         ui.button(cut_left(row, 140), "Show in folder", "Open it in your file manager.", show)
-        rename = own and partial(self._ask_for_name, own)
+        rename = partial(self._ask_for_name, own) if own else None
         ui.button(cut_left(row, 96), "Rename", "Give the chosen file another name (F2).", rename)
         if own and tidying.is_deleted(own):
             restore = partial(self._tidy, partial(tidying.restore, own))
             ui.button(cut_left(row, 96), "Restore", "Put it back where it was.", restore)
         else:
             tip = f"Move it to the folder “{tidying.BIN}”, from which it can be restored."
-            delete = own and partial(self._tidy, partial(tidying.delete, own))
+            delete = partial(self._tidy, partial(tidying.delete, own)) if own else None
             ui.button(cut_left(row, 96), "Delete", tip, delete)
         if gone := self._just_deleted:
             undo = partial(self._tidy, partial(tidying.restore, gone))

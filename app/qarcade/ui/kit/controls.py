@@ -57,7 +57,7 @@ class Controls(Canvas):
         self.is_steered = False  # on this frame, the arrow keys belong to a game
         self.sounds: list[str] = []  # those asked for on this frame
         self._manager: pygame_gui.UIManager | None = None
-        self._entries: dict[str, UITextEntryLine] = {}
+        self._entries: dict[str, Any] = {}
         self._commands: dict[int, Action] = {}
         self._held: Region | None = None
         self._tip_due = 0.0
