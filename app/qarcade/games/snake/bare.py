@@ -19,11 +19,11 @@ from qarcade.games.snake.turns import AFTER_TURN, TURNING, TURNS
 
 PATCHES = {  # each is the 3 × 3 squares around this place
     "around": (0, 0),
-    "ahead": (1, 0),
+    "near ahead": (1, 0),
     "far ahead": (2, 0),
-    "left": (0, -1),
+    "near left": (0, -1),
     "far left": (0, -2),
-    "right": (0, 1),
+    "near right": (0, 1),
     "far right": (0, 2),
     "ahead left": (1, -1),
     "ahead right": (1, 1),

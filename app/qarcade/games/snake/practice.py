@@ -40,7 +40,5 @@ def choose_board(snake: Pupil) -> None:
 def notice(snake: Pupil) -> str:
     if not snake.practice:
         return ""
-    return (
-        f"Practice board, {snake.width} × {snake.height}. The real one is "
-        f"{snake.cols} × {snake.rows}. Practice ends after {snake.practice_steps:,} steps."
-    )
+    real = f"{snake.cols} × {snake.rows}"
+    return f"Practice board, {snake.width} × {snake.height}. The real one is {real}."

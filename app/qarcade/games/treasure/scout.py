@@ -65,7 +65,7 @@ TABLES = {
     "bearing": [*NEXT, *LINES],
 }
 for way, word in enumerate(WAYS):
-    TABLES[word] = [*toward(way, (1, -1), (1, 0), (1, 1), (2, 0)), AGES[way], "compass"]
+    TABLES[f"near {word}"] = [*toward(way, (1, -1), (1, 0), (1, 1), (2, 0)), AGES[way], "compass"]
     TABLES[f"wide {word}"] = toward(way, *block(1, 0))
     TABLES[f"corner {word}"] = [*toward(way, (1, 0), (1, 1), (0, 1)), *LINES]
 
@@ -191,7 +191,7 @@ SCOUT_SENSES = Senses("scout", WideSpace(FACTS, WAYS, named_groups(FACTS, TABLES
 
 SCOUT = Preset(
     "scout",
-    "Remembers what it has seen, and learns to search new maps from the game's own rewards.",
+    "Remembers what it has seen, and learns to search new maps by itself.",
     SCOUT_SENSES,
     Budget(steps=20_000_000),
     opening_speed=20_000,

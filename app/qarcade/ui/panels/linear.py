@@ -83,7 +83,7 @@ def draw_thoughts(ui: Controls, area: FRect, insight: Insight) -> None:
         strip = FRect(block.x, block.y + action * ROW, block.width, ROW)
         draw_bars(ui, strip, slots, leanings[:, action], float(np.abs(leanings).max()))
 
-    words = verdict(terms, setup)
+    words = verdict(terms, setup, terms.decider)
     for table, slot in enumerate(slots):
         if table == terms.decider:
             ui.outline(slot, GOLD, 3, 1.5)
@@ -101,14 +101,20 @@ def return_lines(lesson: Lesson, at: int, gamma: float, trace_decay: float) -> l
     def brief(value: float) -> str:
         return with_digits(value, 4)
 
+    def term(value: float) -> str:
+        return bracketed(brief(value))
+
     move = lesson.moves[at]
-    onward = bracketed(brief(move.future))
+    onward, working = move.future, "the best next value alone"
     if at + 1 < len(lesson.moves) and not move.is_cut:
-        later = bracketed(brief(lesson.moves[at + 1].target))
-        onward = f"({brief(1 - trace_decay)} × {onward} + {brief(trace_decay)} × {later})"
-    target, old = brief(move.target), bracketed(brief(move.old))
+        later = lesson.moves[at + 1].target
+        onward = (1 - trace_decay) * move.future + trace_decay * later
+        working = f"{brief(1 - trace_decay)} × {term(move.future)} + "
+        working += f"{brief(trace_decay)} × {term(later)} ="
+    target, old = brief(move.target), term(move.old)
     return [
-        Sum("λ-return G", f"{brief(move.reward)} + {brief(gamma)} × {onward} =", target),
+        Sum("what follows", working, brief(onward)),
+        Sum("λ-return G", f"{brief(move.reward)} + {brief(gamma)} × {term(onward)} =", target),
         Sum("error G − Q(s,a)", f"{target} − {old} =", brief(move.target - move.old)),
     ]
 
@@ -129,11 +135,12 @@ def draw_update(ui: Controls, area: FRect, insight: Insight) -> None:
     at = next(
         (t for t, slot in enumerate(slots) if ui.hovering(slot)), max(count - 1 - LOOK_BACK, 0)
     )
+    ui.region(strip, "λ-return − Q(s,a), from the first move to the latest. Point at one.")
     ui.fill(strip, RAISED, 4)
     draw_bars(ui, strip, slots, errors, float(np.abs(errors).max()))
     ui.outline(slots[at].inflate(2, 0), TEXT, 2, 1)
     chosen = spaced(setup.senses.space.actions[lesson.moves[at].action]).lower()
-    words = f"Each move's error. Point at one. Below: move {at + 1} of {count}, {chosen}."
+    words = f"Each move's error. Marked: move {at + 1} of {count}, {chosen}."
     ui.text(words, cut_top(area, 17, 2), 12, MUTED)
 
     ui.text(setup.agent.equation.splitlines()[0], cut_top(area, 20, 0), SMALL, ui.accent)
@@ -145,7 +152,8 @@ def draw_update(ui: Controls, area: FRect, insight: Insight) -> None:
 def draw_shares(
     ui: Controls, area: FRect, names: list[str], changes: Floats, is_learned: bool
 ) -> None:
-    row = cut_top(area, ROW, 0)
+    cut_top(area, 3, 0)
+    row = cut_top(area, ROW, 2)
     label, total = cut_left(row, 62, 4), cut_right(row, 56, 4)
     ui.text("shared" if is_learned else "to share", label, SMALL)
     ui.text(with_digits(float(changes.sum()), 2), total, SMALL, ui.accent, True, "midright")

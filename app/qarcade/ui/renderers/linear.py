@@ -1,6 +1,6 @@
 """A look inside a sum of small tables: what each adds, and which of them decided."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -11,13 +11,12 @@ from qarcade.core.record import Floats
 from qarcade.training.setup import Setup
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.layout import centred, columns, cut_left, cut_top, inset
-from qarcade.ui.kit.theme import BACKGROUND, GOLD, LINE, MUTED, SMALL, TEXT
+from qarcade.ui.kit.theme import BACKGROUND, GOLD, LINE, MUTED, SMALL, TEXT, Colour
 from qarcade.ui.kit.words import minus, spaced
 from qarcade.ui.renderers.look import Grid, Insight, Key, Overlay, square
 
 LOWEST_ROW = 15
-PATCH_TIP = "Frame the squares that it sees, and light those of the small table that decided."
-PATCH_LEGEND = (Key(square, GOLD, "the patch that decided"), Key(square, MUTED, "all that it sees"))
+PATCH_TIP = "Shade the squares that it sees, and frame the patch that does most for its best move."
 
 
 class Terms(NamedTuple):
@@ -57,38 +56,42 @@ def signed(value: float) -> str:
     return minus(f"{value:+,.0f}" if abs(value) >= 1000 else f"{value:+.2f}")
 
 
-def verdict(terms: Terms, setup: Setup) -> str:
-    if terms.decider is None:
+def verdict(terms: Terms, setup: Setup, table: int | None) -> str:
+    if table is None:
         return "The best moves tie, so no table decides."
     best, other = (
         spaced(setup.senses.space.actions[a]).lower() for a in (terms.best, terms.runner_up)
     )
-    lead = terms.leads[terms.decider]
-    return f"The table “{terms.names[terms.decider]}” favours {best} over {other} by {lead:.3g}."
+    if terms.leads[table] <= 0:
+        return f"No patch favours {best} over {other}."
+    return f"“{terms.names[table]}” favours {best} over {other} by {terms.leads[table]:.3g}."
 
 
 def light_patch(
-    canvas: Canvas, grid: Grid, insight: Insight, squares: Mapping[int, tuple[int, int]]
+    canvas: Canvas, grid: Grid, insight: Insight, squares: Sequence[tuple[int, int]], ink: Colour
 ) -> str:
-    """`squares` has the (row, column) of each fact that is about a square, by the fact's place."""
+    """Of the tables that look at squares, light the one that does most for the best move.
+
+    `squares` has the (row, column) that each of the first facts is about.
+    """
     terms, groups = terms_of(insight), groups_of(insight.setup.senses.space)
-    deciding = () if terms.decider is None else groups[terms.decider][1]
-    for fact, (row, column) in squares.items():
-        box = grid.box(row, column, 0.9)
+    patches = [table for table, (_, facts) in enumerate(groups) if min(facts) < len(squares)]
+    patch = None if terms.decider is None else max(patches, key=lambda table: terms.leads[table])
+    lit = () if patch is None or terms.leads[patch] <= 0 else groups[patch][1]
+    for fact, (row, column) in enumerate(squares):
+        box = grid.box(row, column, 0.92)
         if insight.world.over or not grid.area.collidepoint(box.center):
             continue
-        if fact in deciding:
-            canvas.tint(box, GOLD, 0.25, grid.cell / 6)
-            canvas.outline(box, GOLD, grid.cell / 6, max(1.5, grid.cell / 16))
-        else:
-            canvas.outline(box, MUTED, grid.cell / 6, 1)
-    return verdict(terms, insight.setup)
+        canvas.tint(box, ink, 0.2 if fact in lit else 0.07, grid.cell / 6)
+        if fact in lit:
+            canvas.outline(box, ink, grid.cell / 6, max(1.5, grid.cell / 20))
+    return verdict(terms, insight.setup, patch)
 
 
 def draw_tables(canvas: Canvas, area: FRect, insight: Insight) -> str:
     terms, space = terms_of(insight), insight.setup.senses.space
-    card = centred(area, min(area.width - 20, 620), area.height - 20)
-    canvas.tint(card, BACKGROUND, 0.9, 10)
+    card = centred(area, min(area.width - 20, 440), area.height - 20)
+    canvas.tint(card, BACKGROUND, 0.95, 10)
     card = inset(card, 16, 8)
     room = max(1, int(card.height // LOWEST_ROW) - 2)
     strongest = np.argsort(-np.abs(terms.leads), kind="stable").tolist()
@@ -100,7 +103,7 @@ def draw_tables(canvas: Canvas, area: FRect, insight: Insight) -> str:
         row = cut_top(card, height, 0)
         if is_lit:
             canvas.outline(row.inflate(12, 0), GOLD, 5, 1.5)
-        canvas.text(name, cut_left(row, 130), SMALL, GOLD if is_lit else TEXT, is_lit)
+        canvas.text(name, cut_left(row, 110), SMALL, GOLD if is_lit else TEXT, is_lit)
         for action, cell, place in zip(actions, cells, columns(row, len(actions)), strict=True):
             is_best = action == best
             canvas.text(cell, place, SMALL, TEXT if is_best else MUTED, is_best, "midright")
@@ -116,12 +119,12 @@ def draw_tables(canvas: Canvas, area: FRect, insight: Insight) -> str:
         numbers(f"{len(others)} others", terms.added[others].sum(axis=0))
     canvas.fill(FRect(card.x, card.y, card.width, 1), LINE)
     numbers("sum: Q(s,a)", terms.total)
-    return verdict(terms, insight.setup)
+    return verdict(terms, insight.setup, terms.decider)
 
 
 TABLES_OVERLAY = Overlay(
     "List what each small table adds to each move.",
     draw_tables,
     is_a_sum,
-    (Key(square, GOLD, "the table that decided; each table's favourite move is bold"),),
+    (Key(square, GOLD, "decided; bold is each table's favourite"),),
 )
