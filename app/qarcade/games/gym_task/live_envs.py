@@ -5,13 +5,11 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from qarcade.core.callbacks import Callback, struct_of
 from qarcade.core.watchdog import LOAD_SECONDS, watched
 from qarcade.games.gym_task.endings import FAILED, SOLVED, is_win
 from qarcade.games.gym_task.live_rules import PLAYING, RESET, TERMINATED, TRUNCATED, LiveTask
-from qarcade.games.gym_task.observations import as_numbers, is_flat
+from qarcade.games.gym_task.observations import writer
 from qarcade.games.gym_task.seat import Seat
 from qarcade.games.gym_task.source import Source, failure
 from qarcade.games.gym_task.trial import Trial, checked
@@ -25,7 +23,7 @@ class Envs:
         self, source: Source, kind: type[LiveTask], env: Any, actions: Sequence[Any], trial: Trial
     ) -> None:
         self._source, self._struct, self._actions = source, struct_of(kind), actions
-        self._space, self._is_flat = env.observation_space, is_flat(env.observation_space)
+        self._space = env.observation_space
         self._usual_reward, self._habits = trial.usual_reward, trial.habits
         self._first = Seat(env, actions, trial.habits)
         self._worlds: dict[int, tuple[Any, Any, Seat]] = {}  # by address
@@ -58,7 +56,7 @@ class Envs:
 
     @watched(LOAD_SECONDS)
     def _play(self, address: int, move: int) -> int:
-        task, numbers, seat = self._worlds.get(address) or self._meet(address)
+        task, write, seat = self._worlds.get(address) or self._meet(address)
         with seat.lock:
             is_in_step, seat.stamp = seat.stamp == task.stamp, -1  # unless all goes well
             try:
@@ -77,8 +75,7 @@ class Envs:
                         won = (info or {}).get("is_success", is_win(reward, self._usual_reward))
                         task.outcome = SOLVED if won else FAILED
                 if observation is not None:
-                    is_flat = self._is_flat
-                    numbers[:] = observation if is_flat else as_numbers(self._space, observation)
+                    write(observation)
             except BaseException as error:
                 raise failure(error, self._source.name) from None
             seat.stamp = task.stamp = next(_stamps)
@@ -90,5 +87,5 @@ class Envs:
         with self._lock:
             if len(self._worlds) >= MOST_WORLDS:
                 del self._worlds[min(self._worlds, key=lambda at: self._worlds[at][2].stamp)]
-            world = self._worlds[address] = task, np.frombuffer(task.observation), seat
+            world = self._worlds[address] = task, writer(self._space, task.observation), seat
         return world

@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,11 +50,16 @@ def dimensions_of(space: Any, name: str = "state") -> list[Dimension]:
     return [Dimension(f"{name}_{n}", *column) for n, column in enumerate(columns)]
 
 
-def is_flat(space: Any) -> bool:
-    """Whether NumPy can put an observation in a row just as it is."""
-    if isinstance(space, spaces.Tuple):
-        return all(isinstance(part, spaces.Discrete) for part in space)
-    return space.shape is not None and len(space.shape) <= 1
+def writer(space: Any, row: Any) -> Callable[[Any], None]:
+    """The quickest way to put each observation into a ctypes array."""
+    numbers = np.frombuffer(row)
+    if isinstance(space, spaces.Discrete):
+        return partial(row.__setitem__, 0)
+    if isinstance(space, spaces.Tuple) and all(isinstance(x, spaces.Discrete) for x in space):
+        return partial(row.__setitem__, slice(None))
+    if isinstance(space, ARRAYS):
+        return partial(numbers.reshape(space.shape).__setitem__, ...)
+    return lambda observation: np.copyto(numbers, as_numbers(space, observation))
 
 
 def as_numbers(space: Any, observation: Any) -> Floats:

@@ -23,7 +23,7 @@ class Seat:
         self.lock = threading.RLock()
         self.stamp = -1  # which moment of which game it is at
         self._global_chance: Randomness | None = None
-        self._generator = np.random.Generator(np.random.PCG64(0))
+        self._generator = np.random.Generator(np.random.SFC64(0))
         self._generator_state: Any = self._generator.bit_generator.state
 
     def reset(self, seed: int) -> Any:
@@ -46,8 +46,8 @@ class Seat:
     def _reset(self, seed: int) -> Any:
         if self._habits.needs_seed:
             return self.env.reset(seed=seed)
-        scrambled = blake2b(seed.to_bytes(8), digest_size=16).digest()
-        self._generator_state["state"]["state"] = int.from_bytes(scrambled)
+        scrambled = blake2b(seed.to_bytes(8), digest_size=32).digest()
+        self._generator_state["state"]["state"] = np.frombuffer(scrambled, np.uint64)
         self._generator.bit_generator.state = self._generator_state
         self.env.unwrapped.np_random = self._generator
         return self.env.reset()

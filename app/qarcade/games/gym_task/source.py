@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
@@ -59,12 +59,14 @@ def from_registry(spec: Any, options: Mapping[str, Any]) -> Source:
     if not (step_limit is None or (type(step_limit) is int and step_limit > 0)):
         raise UserError(f"max_episode_steps must be a whole number from 1, not {step_limit!r:.40}")
 
+    # With no wrappers to check it or to count its steps: the trial and the loop do that.
+    bare = replace(spec, max_episode_steps=None, order_enforce=False, disable_env_checker=True)
+
     def make(render_mode: str | None) -> Any:
         wanted = render_mode or spec.kwargs.get("render_mode")
         keywords = copy.deepcopy(given) | ({"render_mode": render_mode} if wanted else {})
         with blaming(spec.id), warnings.catch_warnings(action="ignore"):
-            # The loop counts the steps itself, so that `max_steps` can change.
-            return gymnasium.make(spec, max_episode_steps=-1, disable_env_checker=True, **keywords)
+            return gymnasium.make(bare, **keywords)
 
     return Source(spec.id, options, step_limit, make)
 
