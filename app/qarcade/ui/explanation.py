@@ -45,7 +45,10 @@ def bracketed(number: str) -> str:
 
 def written_out(line: Line, digits: int) -> Sum:
     numbers = [bracketed(with_digits(number, digits)) for number in line.numbers]
-    return Sum(line.name, line.working.format(*numbers), with_digits(line.result, digits))
+    working = line.working.format(*numbers)
+    if numbers and not working.endswith("="):
+        working += " ="
+    return Sum(line.name, working, with_digits(line.result, digits))
 
 
 def update_lines(setup: Setup, last: LastStep) -> list[Sum]:
