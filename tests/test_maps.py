@@ -39,7 +39,7 @@ def test_other_peoples_maps_are_read(name, expected):
         '"S";".";"P"\n"#";".";"T"',
         "  S.P \n\t#. T",
         "S P\nX.T",
-        "S,,P\nW,,G\n",
+        "S,,P\n\n  \nW,,G\n",
         "S\t\tP\n%\t\tG\n",
         "desc = [\n    'SFP',\n    '*FG',\n]\n",
         '[["S", "", "P"], ["#", ".", "T"]]',

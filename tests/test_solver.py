@@ -51,6 +51,13 @@ def test_the_optimum_matches_the_reference(game, preset, expected):
         assert getattr(best, name) == pytest.approx(value, abs=within)
 
 
+@pytest.mark.parametrize(("steps", "wins"), [(100, 0.7442), (10, 0.0414), (100_000, 0.8235)])
+def test_the_lake_is_solved_within_its_step_limit(steps, wins):
+    best = solved("gym:FrozenLake-v1", max_steps=steps, gamma=1)
+    assert (best.win_rate, best.start_value) == pytest.approx((wins, 0.8235), abs=5e-5)
+    assert best.policy[0] == "left"
+
+
 def test_the_four_by_three_world_has_the_books_values():
     best = solved("treasure", "four-by-three")
     by_rows = [0.8516, 0.9078, 0.9578, 0.8016, 0.7003, 0.7453, 0.6953, 0.6514, 0.4279]
@@ -178,6 +185,7 @@ def test_a_trail_that_cannot_be_crossed_in_time_is_never_won():
     ("game", "settings"),
     [
         ("treasure", {"step_reward": 0}),  # every move ties, but only some lead anywhere
+        ("gym:Taxi-v4", {}),
         ("trail", {"goal": 30, "gamma": 1}),
     ],
 )

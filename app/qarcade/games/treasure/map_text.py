@@ -70,7 +70,8 @@ def _refuse_other_kinds(text: str) -> None:
 def _rows(lines: Lines) -> Lines:
     """Decide what the gaps are. Spaces and empty cells may be floor, or only keep tiles apart."""
     has_cells = any(CELL_BREAK.search(line.strip()) for line in lines.values())
-    lines = {number: _join_cells(line) if has_cells else line for number, line in lines.items()}
+    if has_cells:  # a row of floor then has its commas, so a blank line is no row
+        lines = {number: _join_cells(line) for number, line in lines.items() if line.strip(" ")}
     drawn = {number: line for number, line in lines.items() if line.strip()}
     if not drawn:
         raise UserError("the map is empty")
@@ -101,7 +102,7 @@ def _rows(lines: Lines) -> Lines:
 
 def _join_cells(line: str) -> str:
     """A spreadsheet's row, with a space for each empty cell."""
-    return "".join(cell.strip() or " " for cell in CELL_BREAK.split(line)) if line else ""
+    return "".join(cell.strip() or " " for cell in CELL_BREAK.split(line))
 
 
 def _same_length(lines: Lines) -> bool:

@@ -1,5 +1,7 @@
 """Numbers for each square, drawn over the map: as shades, as four quarters, and as arrows."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pygame import FRect
@@ -18,7 +20,7 @@ SHADES: list[Colour] = [tuple(shade) for shade in heat(np.linspace(0, 1, 14)).to
 SHADE_KEYS = (Key(square, SHADES[1], "low"), Key(square, SHADES[-1], "high"))
 OUTWARD = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # (x, y) for each move
 # The side of a square, in pixels, that each kind of detail needs.
-ROOM_FOR_ARROWS, ROOM_FOR_QUARTERS, ROOM_FOR_A_NUMBER, ROOM_FOR_FOUR = 7, 16, 30, 70
+ROOM_FOR_ARROWS, ROOM_FOR_QUARTERS, ROOM_FOR_A_NUMBER, ROOM_FOR_FOUR = 10, 16, 30, 70
 LIGHT_SHADE = 8  # from here up, dark ink is easier to read
 
 
@@ -76,7 +78,7 @@ def write_numbers(
     for row, column in np.argwhere(shown).tolist():
         place = grid.box(row + shift[1], column + shift[0], 1.4)
         ink = BACKGROUND if shades[row, column] >= LIGHT_SHADE else WHITE
-        canvas.text(short(numbers[row, column], width), place, size, ink, True, "center")
+        canvas.text(short(float(numbers[row, column]), width), place, size, ink, True, "center")
 
 
 def label_quarters(
@@ -148,6 +150,7 @@ def highest(q: Floats) -> Mask:
     return np.asarray(q == q.max(axis=-1, keepdims=True))
 
 
+@lru_cache(maxsize=1024)
 def short(value: float, width: int) -> str:
     """With as many decimals as fit in this many characters: 93, −1.5, 0.85, 12k."""
     if not abs(value) < 999.5:
