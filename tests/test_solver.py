@@ -9,6 +9,7 @@ from qarcade.cli import main
 from qarcade.core.errors import UserError
 from qarcade.games.trail.model import FOOD_CAP_WHEN_GAME_THINS, state_of
 from qarcade.games.trail.rules import live_day, odds, roll_range
+from qarcade.own.code import code_from
 from qarcade.storage import saves
 from qarcade.training.episode import Episode
 from qarcade.training.evaluation import evaluate
@@ -107,6 +108,16 @@ def test_small_maps_solve_as_by_hand(layout, settings, expected):
 )
 def test_other_peoples_maps_solve(name, preset, settings, expected):
     assert play(solved("treasure", preset, (CASES / name).read_text(), **settings)) == expected
+
+
+def test_senses_with_a_memory_have_the_same_optimum_on_a_fixed_map():
+    assert play(solved("treasure", "scout", "SPT\n...")) == (97, 1, 4)
+
+
+def test_a_reward_of_the_users_own_is_not_solved_as_the_games():
+    code = code_from(reward=lambda before, action, after, default: 2 * default)
+    with pytest.raises(UserError, match="the rewards come from"):
+        solve(Setup.choose("treasure", "cliff", code=code))
 
 
 def test_a_trap_costs_every_step_that_is_left():

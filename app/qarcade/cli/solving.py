@@ -16,7 +16,8 @@ MAX_STATES_IN_JSON = 100_000
 
 
 def solve(as_json: bool, save: str | None = None, sweeps: int | None = None, **given: Any) -> None:
-    setup = Request(**given).run().setup
+    request = Request(**given)
+    setup = request.run().setup
     with progress_bar(f"Solving {setup.game.name}") as show:
         solution = solver.solve(setup, sweeps=sweeps, on_progress=show)
     file, lines = None, solution_text.as_lines(solution)
@@ -35,7 +36,7 @@ def solve(as_json: bool, save: str | None = None, sweeps: int | None = None, **g
         "file": file and str(file),
         "states": _states(solution) if as_json else None,
     }
-    report(as_json, facts, ["\n".join(lines)])
+    report(as_json, facts, [request.how_the_map_was_read(setup), "\n".join(lines)])
 
 
 def _states(solution: Solution) -> list[dict[str, Any]] | None:

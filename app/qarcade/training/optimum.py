@@ -41,4 +41,4 @@ def _playable(solution: Solution) -> NDArray[np.float32]:
     q = np.maximum(solution.named.q, ENDLESS_COST).astype(np.float32)
     top = q.max(axis=1, keepdims=True)
     just_below = np.minimum(np.nextafter(top, np.float32(-np.inf)), top - np.float32(1e-30))
-    return np.where(solution.named.policy, top, np.minimum(q, just_below))
+    return np.asarray(np.where(solution.named.policy, top, np.minimum(q, just_below)))

@@ -79,8 +79,9 @@ class Solution:
         given = self.model.stands_for
         state = np.arange(len(columns[0])) if given is None else given.ravel()
         kept = ~np.isnan(self.found.q[state, 0])
-        facts, state = dict(zip(facts, (each[kept] for each in columns), strict=True)), state[kept]
-        return Named(facts, state, self.found.q[state], self.found.policy[state])
+        by_name = {name: column[kept] for name, column in zip(facts, columns, strict=True)}
+        state = state[kept]
+        return Named(by_name, state, self.found.q[state], self.found.policy[state])
 
     @cached_property
     def values(self) -> dict[Name, float]:

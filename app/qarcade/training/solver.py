@@ -1,11 +1,12 @@
 """The exact optimum of a game whose rules can be listed as probabilities."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from qarcade.core.errors import UserError
 from qarcade.core.settings import Setting
+from qarcade.games.game import GROWN_UP, start_clock
 from qarcade.games.model import Model
-from qarcade.training.episode import Episode
 from qarcade.training.exact.best_play import best_play
 from qarcade.training.exact.block import Progress
 from qarcade.training.exact.values import optimal_values, values_after
@@ -19,8 +20,17 @@ SWEEPS = Setting(0, "Sweeps of value iteration.", 0, 10**6, name="sweeps")
 
 def model_of(setup: Setup) -> Model:
     if setup.game.model is None:
-        raise UserError(f"no exact optimum: {setup.game.name} has far too many states to list")
-    return setup.game.model(Episode(setup, 0).world)
+        raise UserError(
+            f"no exact optimum: {setup.game.name} has too many states to list, or no table of them"
+        )
+    if setup.code and "reward" in setup.code.functions:
+        raise UserError(f"no exact optimum: the rewards come from {setup.code.name}")
+    # The game alone, without the notes that some senses keep in its record.
+    plain = replace(setup, preset=replace(setup.preset, rules=None), code=None)
+    world = plain.new_world()
+    start_clock(world, 0, GROWN_UP)
+    plain.rules.reset(world)
+    return setup.game.model(world)
 
 
 def solve(

@@ -70,6 +70,11 @@ def settle(block: Block, allowed: Mask, goal: int, factor: float, v: Floats) -> 
     return q if ITERATE(block, allowed, goal, factor, settled, sweeps, q, v) else None
 
 
+def has_any(actions: Mask) -> Mask:
+    """The states that have any of these actions."""
+    return np.asarray(actions.any(axis=1))
+
+
 def among_the_best(q: Floats) -> Mask:
     """Whether each action ties with its state's best."""
     best = reduce(np.maximum, q.T).T[..., None]  # far faster than max along a short axis

@@ -6,7 +6,7 @@ import numpy as np
 
 from qarcade.core.record import Floats, Ints
 from qarcade.games.model import ENDED
-from qarcade.training.exact.block import Block, Mask
+from qarcade.training.exact.block import Block, Mask, has_any
 
 
 class Paths:
@@ -26,15 +26,15 @@ class Paths:
 
     def lasting(self, actions: Mask) -> Mask:
         """The states from which it can keep to these actions until the end, or for ever."""
-        while not np.array_equal(kept := actions & self._within(actions.any(axis=1)), actions):
+        while not np.array_equal(kept := actions & self._within(has_any(actions)), actions):
             actions = kept
-        return np.asarray(actions.any(axis=1))
+        return has_any(actions)
 
     def sure_to_finish(self, actions: Mask, havens: Mask) -> Mask:
         """Those of the actions after which it can still be sure to reach an ending or a haven."""
         while True:
             usable = actions.ravel()[self._source] & (self._target != ENDED)
-            exits = havens | (actions & self.can_end).any(axis=1)
+            exits = havens | has_any(actions & self.can_end)
             hopeful = _spread(exits, self._target[usable], self._state[usable])
             kept = actions & self._within(hopeful)
             if np.array_equal(kept, actions):
@@ -43,12 +43,13 @@ class Paths:
 
     def _within(self, states: Mask) -> Mask:
         """The actions that can only end the game or lead to these states."""
-        return self._total((self._target != ENDED) & ~states[self._target]) == 0
+        return np.asarray(self._total((self._target != ENDED) & ~states[self._target]) == 0)
 
     def _total(self, numbers: Floats | Mask) -> Floats:
         """A number for each branch, summed for each action."""
         possible = self._block.possible
-        return np.bincount(self._source, numbers, possible.size).reshape(possible.shape)
+        sums = np.bincount(self._source, numbers, possible.size)
+        return np.asarray(sums, np.float64).reshape(possible.shape)
 
 
 def _spread(states: Mask, froms: Ints, tos: Ints) -> Mask:

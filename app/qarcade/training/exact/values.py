@@ -16,6 +16,7 @@ from qarcade.training.exact.block import (
     Progress,
     among_the_best,
     blocks_of,
+    has_any,
     settle,
 )
 from qarcade.training.exact.paths import Paths
@@ -58,7 +59,7 @@ def values_after(model: Model, gamma: float, sweeps: int, progress: Progress) ->
             branches = block.branches
             gains = branches["chance"] * (branches["reward"] + gamma * v[branches["target"]])
             sums = np.bincount(branches["source"], gains, block.possible.size) if sweeps else 0.0
-            q[block.states].flat = np.where(block.possible.ravel(), sums, np.nan)
+            q[block.states] = np.where(block.possible.ravel(), sums, np.nan).reshape(-1, q.shape[1])
         swept = np.nan_to_num(q.max(axis=1))
         if np.array_equal(swept, v[:-1]):
             break
@@ -73,7 +74,7 @@ def _out_of_traps(model: Model, block: Block, paths: Paths) -> Mask:
         raise UserError(ENDLESS)
     costs_nothing = paths.lasting(block.possible & (paths.mean_reward >= 0))
     allowed = paths.sure_to_finish(block.possible, costs_nothing)
-    trapped = paths.reached_from(model.start) & ~allowed.any(axis=1)
+    trapped = paths.reached_from(model.start) & ~has_any(allowed)
     if (pays & ~paths.can_end)[trapped].any():  # gains and costs without end have no sum
         raise UserError("no exact optimum: the game may never end, so set gamma below 1")
     return allowed

@@ -2,7 +2,7 @@
 
 from qarcade.core.errors import UserError
 from qarcade.games.model import ENDED, Model
-from qarcade.training.exact.block import blocks_of
+from qarcade.training.exact.block import blocks_of, has_any
 from qarcade.training.exact.paths import Paths
 from qarcade.training.planning.mdp import MDP, Outcome, Sweep, any_action
 from qarcade.training.planning.policy_iteration import policy_iteration
@@ -47,7 +47,7 @@ def mdp_of(model: Model) -> MDP:
         raise UserError("this game has too many states to watch planning on")
     block = next(blocks_of(model))
     paths, possible = Paths(block), block.possible
-    can_finish = paths.sure_to_finish(possible, ~possible.any(axis=1)).any(axis=1)
+    can_finish = has_any(paths.sure_to_finish(possible, ~has_any(possible)))
     (states,) = paths.reached_from([*model.start, *can_finish.nonzero()[0]]).nonzero()
     mdp: MDP = {state: [[] for _ in range(model.actions)] for state in states.tolist()}
     for source, chance, reward, target in zip(

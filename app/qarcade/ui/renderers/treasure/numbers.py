@@ -31,7 +31,7 @@ def shades_of(numbers: Floats, shown: Mask) -> NDArray[np.int64]:
         return np.full(numbers.shape, len(SHADES) // 2)
     by_size = (levels - levels[0]) / (levels[-1] - levels[0])
     shares = np.interp(numbers, levels, (by_size + np.linspace(0, 1, len(levels))) / 2)
-    return np.rint(np.nan_to_num(shares) * (len(SHADES) - 1)).astype(np.int64)
+    return np.asarray(np.rint(np.nan_to_num(shares) * (len(SHADES) - 1)), np.int64)
 
 
 def draw_shades(canvas: Canvas, grid: Grid, shades: NDArray[np.int64], shown: Mask) -> None:
