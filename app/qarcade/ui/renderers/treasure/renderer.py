@@ -12,7 +12,6 @@ from qarcade.ui.kit.theme import BACKGROUND, TEXT, WHITE, mix, rgb
 from qarcade.ui.kit.words import brief
 from qarcade.ui.renderers.look import Grid
 from qarcade.ui.renderers.treasure import art
-from qarcade.ui.renderers.treasure.hunter import beside as square_beside
 from qarcade.ui.renderers.treasure.hunter import draw_hunter, draw_tag
 
 SEA, SHALLOWS, FOAM, WIND = map(rgb, ("#12496B", "#1B6C8E", "#7CC7D6", "#3F86B5"))
@@ -39,10 +38,6 @@ class TreasureRenderer:
 
 def grid_of(canvas: Canvas, area: FRect, island: Island) -> Grid:
     return Grid.fit(canvas, area, island.width, island.height, _shore(area))
-
-
-def beside(grid: Grid, island: Island, square: int, way: int, distance: float = 1) -> Point:
-    return square_beside(grid, square, way, distance)
 
 
 def spot(canvas: Canvas, area: FRect, island: Island) -> Point:
