@@ -59,7 +59,7 @@ def image_of(surface: pygame.Surface) -> Image.Image:
 
 def with_one_palette(pictures: Sequence[Image.Image]) -> list[Image.Image]:
     """That lets a GIF leave out whatever stands still."""
-    samples = [pictures[0], pictures[len(pictures) // 2], pictures[-1]]
+    samples = [np.asarray(pictures[at]) for at in (0, len(pictures) // 2, -1)]
     palette = Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, 1)
     return [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
 

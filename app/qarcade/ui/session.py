@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from qarcade.core.errors import describe
 from qarcade.storage import autosave
@@ -19,6 +20,7 @@ from qarcade.training.warmup import warm_up
 from qarcade.training.worker import Worker
 from qarcade.ui.background import in_background
 
+T = TypeVar("T")
 AUTOSAVE_SECONDS, GLANCE_SECONDS = 60, 1
 FRESH_EPSILON = 0.2  # for exploring again, where the settings have none
 MOST_IDLE_STEPS, MOST_IDLE_SECONDS = 100_000, 1.0
@@ -75,7 +77,7 @@ class Session:
         """Make moves until one changes a value. Return False if none did for a long time."""
         return self.worker.submit(advance_to_change).result()
 
-    def edit(self, job: Callable[[Run], None]) -> Future[None]:
+    def edit(self, job: Callable[[Run], T]) -> Future[T]:
         """Do something to the run that its step count would not show."""
         self._edits += 1
         return self.worker.submit(job)
