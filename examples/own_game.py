@@ -11,6 +11,8 @@ always look good by luck, and Q-learning believes it for longer than Double Q-le
 import gymnasium
 import numpy as np
 
+SETTINGS = {"alpha": 0.1, "alpha_halflife": 0, "epsilon": 0.1, "epsilon_min": 0.1}  # the book's
+
 A, B, END = range(3)
 PLACES = {A: 2, B: 1}  # in the picture, whose first and last squares are the two ends
 

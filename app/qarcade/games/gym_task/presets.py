@@ -12,8 +12,8 @@ MOST_FOR_A_TABLE = 12  # numbers to cut into bins. With more, the default agent 
 TEST_STEPS = 100_000
 
 NETWORK: dict[str, Value] = {
-    **{"alpha": 0.001, "alpha_halflife": 3000, "batch": 64, "learn_every": 4},
-    **{"reward_steps": 5, "target_every": 50, "warm_up": 1000},
+    **{"alpha": 0.001, "alpha_halflife": 1000, "batch": 64, "learn_every": 4},
+    **{"reward_steps": 5, "target_every": 50, "warm_up": 1000, "gamma": 0.99},
     **{"epsilon": 1.0, "epsilon_decay": 0.9997, "epsilon_min": 0.02},
 }
 
@@ -46,11 +46,12 @@ def live_preset(
     settings: dict[str, Value] = {"gamma": 0.99, "max_steps": step_limit}
     rule_settings: dict[str, dict[str, Value]] = {"dqn": NETWORK}
     if ranges:  # unlike moments share a bin, so values must keep following the play
-        settings |= {"bins": bins_for(dimensions), "alpha": 0.3, "alpha_halflife": 300}
-        settings |= {"epsilon": 0.5, "epsilon_decay": 0.999995}
+        settings |= {"bins": bins_for(dimensions), "alpha": 0.6, "alpha_halflife": 100}
+        settings |= {"epsilon": 0.5, "epsilon_decay": 0.999995, "gamma": 0.999}
         tiles = bins_for(dimensions, TILE_SQUARES, MOST_TILE_BINS)
         rule_settings["linear"] = {"bins": tiles, "alpha": 0.3, "alpha_halflife": 1000}
         rule_settings["linear"] |= {"epsilon": 0.1, "epsilon_decay": 0.99999, "trace_decay": 0.9}
+        rule_settings["linear"] |= {"gamma": 0.99}
     else:  # a quickly falling α averages out the luck
         settings |= {"alpha": 1.0, "alpha_halflife": 5, "epsilon": 1.0}
         settings |= {"epsilon_decay": 0.99999, "epsilon_min": 0.2}

@@ -43,16 +43,16 @@ DQN_SPACE = Preset(
 
 DQN_BARE = Preset(
     "dqn-bare",
-    "A neural network that sees only the squares near its head.",
+    "A neural network that sees only the squares near its head. It often fills the board.",
     bare.BARE_SENSES,
-    Budget(steps=2_000_000),
+    Budget(steps=1_500_000),
     opening_speed=50_000,
     settings={
         **{"cols": 10, "rows": 10, "starving_kills": True},
-        **{"apple_reward": 1, "death_reward": -5},
-        **{"alpha": 0.001, "alpha_halflife": 30_000, "gamma": 0.97},
+        **{"apple_reward": 1, "death_reward": -20, "win_reward": 10},
+        **{"alpha": 0.001, "alpha_halflife": 15_000, "gamma": 0.99},
         **{"epsilon": 0.3, "epsilon_decay": 0.99997, "epsilon_min": 0.001},
-        **{"batch": 64, "learn_every": 16, "target_every": 100, "reward_steps": 5},
+        **{"batch": 64, "learn_every": 16, "target_every": 100, "reward_steps": 16},
         **{"replay": 300_000, "warm_up": 1000},
     },
     agent="dqn",
