@@ -66,7 +66,7 @@ def sheets(solution: "Solution") -> list[Sheet]:
         return [table]
     values = [_number(value) for value in named.q.max(axis=1)]
     signs = [ARROWS.get(name.lower(), name) for name in solution.actions]
-    moves = ["".join(np.compress(chosen, signs)) for chosen in named.policy]
+    moves = ["any" if all(each) else "".join(np.compress(each, signs)) for each in named.policy]
     return [_grid(solution, f"V{star}", values), _grid(solution, "Policy", moves), table]
 
 

@@ -11,7 +11,7 @@ from qarcade.games.treasure.rules import FELL, unless_blocked
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.moments import Moment
 from qarcade.ui.kit.sprites import Point
-from qarcade.ui.kit.theme import BACKGROUND, BAD, SMALL, TEXT
+from qarcade.ui.kit.theme import BACKGROUND, BAD, SMALL, TEXT, WHITE
 from qarcade.ui.renderers.look import Grid
 from qarcade.ui.renderers.treasure import art
 
@@ -23,6 +23,7 @@ MOMENTS = {
     tiles.CLIFF: Moment.FALL,
     tiles.HOLE: Moment.FALL,
 }
+ALWAYS_SEEN = 60  # on squares this wide, it needs no disc
 TO_THE_EDGE = 0.4  # of a square: how far it gets before it hits something
 
 
@@ -38,12 +39,18 @@ def moment(island: Island) -> Moment | None:
     return met
 
 
-def draw_hunter(canvas: Canvas, grid: Grid, island: Island, phase: float) -> None:
+def draw_hunter(
+    canvas: Canvas, grid: Grid, island: Island, phase: float, lit: bool = False
+) -> None:
+    """`lit` sets it on a disc, so that it can be found on a busy board."""
     place = grid.centre(*place_of(island.hunter))
     if island.steps and phase < 1:
         route = np.array(_route(grid, island))
         x, y = (np.interp(phase, np.linspace(0, 1, len(route)), axis) for axis in route.T)
         place = (x, y - math.sin(phase * math.pi) * grid.cell * 0.12)
+    if lit and grid.cell < ALWAYS_SEEN:
+        canvas.dot(place, max(grid.cell * 0.62, 7), WHITE)
+        canvas.dot(place, max(grid.cell * 0.62, 7) - 2, BACKGROUND)
     has_sunk = island.over and island.outcome == FELL and phase >= 1
     canvas.picture(art.hunter, place, grid.cell * (0.55 if has_sunk else 1.1))
     if island.steps == 0:

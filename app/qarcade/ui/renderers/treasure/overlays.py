@@ -51,7 +51,7 @@ def values(canvas: Canvas, area: FRect, insight: Insight) -> str:
     numbers.label_quarters(canvas, grid, q, shades, highest(q), free)
     numbers.draw_pointers(canvas, grid, highest(q) & (shown & ~free)[..., None], 0.39)
     _mark_starts_and_updates(canvas, grid, insight, states, standable)
-    draw_hunter(canvas, grid, island, insight.phase)
+    draw_hunter(canvas, grid, island, insight.phase, lit=True)
     under = grid.under(canvas.mouse) if isinstance(canvas, Controls) else None
     if under and standable[under]:
         numbers.draw_magnifier(canvas, area, grid.box(*under), q[under], shades[under])
@@ -68,7 +68,7 @@ def visits(canvas: Canvas, area: FRect, insight: Insight) -> str:
     draw_tiles(canvas, grid, island)
     free = board(island, island.tiles) == FREE
     numbers.write_numbers(canvas, grid, counts, shades, free, 0.27, 4)
-    draw_hunter(canvas, grid, island, insight.phase)
+    draw_hunter(canvas, grid, island, insight.phase, lit=True)
     return f"Moves made from each square, {_span(counts[shown])}.{_assumption(insight)}"
 
 
