@@ -77,10 +77,10 @@ class Table(NamedTuple):
     def experience(self) -> tuple[Ints, Ints]:
         return self.states[self.filled], self.visits[self.filled].sum(axis=1)
 
-    def with_states(self, states: ArrayLike) -> Self:
+    def with_states(self, states: ArrayLike, room: int = 0) -> Self:
         """A table like this one, with a blank row for each of these distinct states, in order."""
         states = np.array(states, np.int64)
-        capacity = min(max(FIRST_ROWS, 2 * len(states)), MAX_ROWS + 4)
+        capacity = min(max(FIRST_ROWS, 2 * len(states) + room), MAX_ROWS + 4)
         if len(states) >= capacity:
             raise UserError(TOO_MANY_STATES)
         slot_count = 1 << (2 * capacity).bit_length() if self.hashed else len(self.slots)
@@ -122,9 +122,10 @@ class Table(NamedTuple):
         no_entries = np.zeros(0, dtype_of(agent.memory or Entry))
         return self._replace(notes=notes).with_memory(no_entries)
 
-    def with_more_states(self, states: ArrayLike) -> Self:
+    def with_more_states(self, states: ArrayLike, room: int = 0) -> Self:
         rows = self.filled
-        larger = self.with_states(np.concatenate([self.states[rows], np.array(states, np.int64)]))
+        every = np.concatenate([self.states[rows], np.array(states, np.int64)])
+        larger = self.with_states(every, room)
         larger.values[rows], larger.visits[rows] = self.values[rows], self.visits[rows]
         larger.notes[rows] = self.notes[rows]
         return larger
