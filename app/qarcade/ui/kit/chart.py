@@ -59,7 +59,7 @@ class Chart:
         shown = [each for each in self.series if len(each.x) and np.isfinite(each.y).all()]
         legend = cut_top(area, 18, 10).move_to(width=area.width - keep_clear)
         self._plot = plot = FRect(area.x + 52, area.y, area.width - 60, area.height - 20)
-        self.squeezed = False
+        self._knee: float = 0
         if shown:
             self._fit(shown)
         self._legend(ui, legend, shown)
@@ -91,10 +91,9 @@ class Chart:
         low, high = self.y_range or (ys.min(), ys.max())
         # A few dreadful first games must not flatten all the rest, so large losses are squeezed.
         self._knee = max(abs(high) / 2, 1) if low < -6 * max(abs(high), 1) else 0
-        self.squeezed = bool(self._knee)
         low, high = self._squeeze([low, high])
-        margin = 0 if self.y_range else (high - low) * 0.06 if high - low > 1e-6 else 1
-        self._ys = (low - margin, high + margin)
+        margin = (high - low) * 0.06 if high - low > 1e-6 else 1
+        self._ys = self.y_range or (low - margin, high + margin)
 
     def _stretch(self, x: ArrayLike) -> Floats:
         values = np.asarray(x, float)
@@ -125,7 +124,7 @@ class Chart:
         label = FRect(plot.x - 2, plot.bottom + 4, ui.width_of(name, TICK_SIZE), 16)
         ui.text(name, label, TICK_SIZE, TEXT)
         if self.logarithmic:
-            stops = 10.0 ** np.arange(math.ceil(start), end + 1e-9)
+            stops: Floats = 10.0 ** np.arange(math.ceil(start), end + 1e-9)
         else:
             stops = ticks(start, end, min(int(plot.width / 90), 9))
             stops = stops[stops == stops.round()]  # games and steps are whole
@@ -138,10 +137,10 @@ class Chart:
                 label = place
 
     def _legend(self, ui: Controls, row: FRect, shown: list[Series]) -> None:
-        name = self.y_name + (", losses squeezed" if self.squeezed else "")
+        name = self.y_name + (", losses squeezed" if self._knee else "")
         title = cut_left(row, ui.width_of(name, SMALL, True), 16)
         ui.text(name, title, SMALL, bold=True)
-        if self.squeezed:
+        if self._knee:
             ui.region(title, "This axis is not linear: large losses get less room than small ones.")
         for each in shown:
             key = cut_left(row, 14, 5)
