@@ -99,15 +99,11 @@ class SumOfTables(NamedTuple):
             states = states @ np.cumprod([1, *self.sizes[:-1]])
         return np.unique(states, axis=0, return_counts=True)
 
-    @property
-    def most_rows(self) -> int:
-        return min(MAX_ROWS, MAX_CELLS // (len(self.sizes) + len(self.actions)))
-
     def with_room(self) -> Self:
         if not is_full(self):
             return self
-        if self.table.used[0] + 2 * len(self.tables) > self.most_rows:
-            raise UserError(f"the small tables have reached their limit of {self.most_rows:,} rows")
+        if rows_after_a_step(self) > (limit := most_rows(self)):
+            raise UserError(f"the small tables have reached their limit of {limit:,} rows")
         return self._replace(table=self.table.with_more_states([]))
 
     def forget_game(self) -> None:
@@ -187,10 +183,21 @@ def add_up(q: SumOfTables, s: int) -> None:
 
 
 @compiled
+def most_rows(q: SumOfTables) -> int:
+    return min(MAX_ROWS, MAX_CELLS // (len(q.sizes) + len(q.actions)))
+
+
+@compiled
+def rows_after_a_step(q: SumOfTables) -> int:
+    """At most: a step can meet two new states."""
+    return int(q.table.used[0] + 2 * len(q.tables))
+
+
+@compiled
 def is_full(q: SumOfTables) -> bool:
     if not q.table.values.shape[1] == q.table.visits.shape[1] == len(q.actions):
         return True  # never so, but asking tells the compiler a row's length
-    return bool(q.table.used[0] + 2 * len(q.tables) > len(q.table.states))  # two states a step
+    return bool(rows_after_a_step(q) > min(len(q.table.states), most_rows(q)))
 
 
 def written_out(space: Space) -> Callable[[SumOfTables, Any], None]:

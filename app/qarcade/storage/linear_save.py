@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from qarcade.agents.linear_tables import HORIZON, KEY_RANGE, SumOfTables, groups_of
+from qarcade.agents.linear_tables import HORIZON, KEY_RANGE, SumOfTables, groups_of, most_rows
 from qarcade.agents.table import BLANK
 from qarcade.core.errors import UserError
 from qarcade.core.space import Fact, Space
@@ -108,8 +108,8 @@ def _cells(fact: Fact, digits: NDArray[np.integer[Any]]) -> NDArray[np.object_]:
 
 
 def _check_size(q: SumOfTables, rows: int) -> None:
-    if rows > q.most_rows:
-        raise UserError(f"the small tables have more than the limit of {q.most_rows:,} rows")
+    if rows > most_rows(q):
+        raise UserError(f"the small tables have more than the limit of {most_rows(q):,} rows")
 
 
 def _read_rows(q: SumOfTables, space: Space, sheet: Sheet) -> Contents:
@@ -121,7 +121,7 @@ def _read_rows(q: SumOfTables, space: Space, sheet: Sheet) -> Contents:
             f"line {sheet.head[0].line}: no header with the columns small_table, "
             f"{space.facts[0].name} and so on, and {', '.join(space.actions)}"
         )
-    room = min(sheet.line_count, q.most_rows)
+    room = min(sheet.line_count, most_rows(q))
     keys, numbers = np.zeros((2, room), np.int64)
     values, readers = np.zeros((room, len(space.actions))), list(map(Digits, layout.facts))
     count, needed = 0, 1 + max(*header.facts, *header.actions)
