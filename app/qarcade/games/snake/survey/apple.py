@@ -13,7 +13,7 @@ from qarcade.games.snake.rules import OFFSET, RIGHT, RING, UP
 from qarcade.games.snake.survey.board import Surveyor, bit_of, gone_by, is_open, row_of
 from qarcade.games.snake.survey.lanes import is_allowed, lane_move
 
-STEPS_TO_EARN_A_MAP = 8
+STEPS_TO_EARN_A_MAP = 5
 FAR = 2 * RING - 1  # beyond any path
 
 
