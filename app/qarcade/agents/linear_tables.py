@@ -104,7 +104,7 @@ class SumOfTables(NamedTuple):
             return self
         if rows_after_a_step(self) > (limit := most_rows(self)):
             raise UserError(f"the small tables have reached their limit of {limit:,} rows")
-        return self._replace(table=self.table.with_more_states([]))
+        return self._replace(table=self.table.with_more_states([], room=2 * len(self.tables) + 1))
 
     def forget_game(self) -> None:
         """The next move belongs to another game. Those that wait are still worth learning from."""
