@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from qarcade.cli.output import aligned, progress_bar, report
-from qarcade.cli.request import Request, split_assignment
+from qarcade.cli.request import Request, split_assignment, warn_of_map
 from qarcade.core.errors import UserError
 from qarcade.core.settings import show
-from qarcade.games import find_game
 from qarcade.games.game import Budget
 from qarcade.storage.comparison_report import ComparisonReport
-from qarcade.storage.maps import read_optional_map
 from qarcade.storage.reading import make_writable_folder
 from qarcade.training import comparison_text, variants
 from qarcade.training.comparison import Comparison
@@ -28,19 +26,14 @@ def compare(
     out: Path | None,
     jobs: int | None,
     as_json: bool,
-    measure: str = "score",
+    measure: str,
     **given: Any,
 ) -> None:
     request, measure = Request(game, **given), check_measure(measure)
-    chosen = variants.vary(
-        game,
-        _varied(vary),
-        request.preset,
-        request.agent,
-        request.settings,
-        layout=read_optional_map(request.map_file, find_game(game)),
-        seed=request.seed or 0,
-    )
+    asked = request.choices
+    held = asked.preset, asked.agent, asked.settings
+    chosen = variants.vary(asked.found_game(), _varied(vary), *held, **asked.world())
+    warn_of_map(chosen.first)
     if out:
         make_writable_folder(out)
     comparison = ComparisonReport(chosen, seeds, Budget.given(steps, episodes), jobs)
@@ -57,6 +50,7 @@ def compare(
     }
     lines = [
         f"{comparison_text.title(comparison)}, {seeds} seeds, {seconds:.1f} s",
+        request.how_the_map_was_read(chosen.first),
         aligned(comparison_text.table(comparison, measure)),
         _heat_map(comparison, measure) if chosen.is_grid else "",
         *comparison_text.cautions(comparison),

@@ -1,15 +1,14 @@
 """A comparison that can present itself: as a figure, as files, and in a notebook."""
 
 import base64
-import csv
 import html
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qarcade.core.settings import Value, show
+from qarcade.storage.csv_text import as_text
 from qarcade.storage.reading import naming
 from qarcade.storage.results import claim
 from qarcade.training import comparison_text
@@ -19,8 +18,6 @@ from qarcade.training.variants import values_of
 
 if TYPE_CHECKING:
     from qarcade.storage.figure import Picture
-
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class ComparisonReport(Comparison):
@@ -75,13 +72,6 @@ def _html_row(tag: str, cells: Sequence[str]) -> str:
 
 
 def _as_csv(rows: Iterable[Sequence[Value]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: Value) -> str:
     """A user's code names its own settings, and a spreadsheet must take such a name as text."""
-    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
-        return "'" + value
-    return show(value)
+    cells = ([as_text(it) if isinstance(it, str) else show(it) for it in row] for row in rows)
+    return "".join(",".join(row) + "\n" for row in cells).encode()

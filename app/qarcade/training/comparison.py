@@ -26,8 +26,10 @@ from qarcade.training.measures import (
     mean_of,
     means_between,
 )
-from qarcade.training.run import FrozenPlayer, Run
-from qarcade.training.variants import Cell, Variants, vary
+from qarcade.training.player import FrozenPlayer
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
+from qarcade.training.variants import Cell, Variants
 from qarcade.training.warmup import load_loops
 
 SEEDS = Setting(10, "Runs for each value.", 2, 1000, name="seeds")
@@ -72,8 +74,6 @@ class Comparison:
         budget: Budget | None = None,
         jobs: int | None = None,
     ) -> None:
-        if isinstance(variants, str):  # until api.py calls `vary`
-            variants, seeds, budget, jobs = seeds, budget, jobs, None
         self.variants, self.seeds = variants, int(SEEDS.parse(seeds))
         self.total = self.seeds * len(variants.setups)
         if self.total > MAX_TRIALS:
@@ -96,6 +96,8 @@ class Comparison:
         self._shares: dict[tuple[Cell, int], float] = {}  # of the trials under way
         self._trials: dict[tuple[Cell, int], Trial] = {}
         self._cancelled, self._started = threading.Event(), time.perf_counter()
+        if any(_may_keep_variables(setup) for setup in self.setups.values()):
+            jobs = 1
         # Daemons, so that a user's function that never returns cannot hold up quitting.
         self._threads = [
             threading.Thread(target=self._work, name="compare", daemon=True)
@@ -183,7 +185,7 @@ class Comparison:
 
     def _train(self, cell: Cell, number: int) -> Run:
         setup = self.setups[cell]
-        run = Run(replace(setup, seed=(setup.seed + number) % (MAX_SEED + 1)))
+        run = Run(replace(setup.afresh(), seed=(setup.seed + number) % (MAX_SEED + 1)))
         for share in run.spend(self.budget):
             self._shares[cell, number] = share
             if self._cancelled.is_set():
@@ -206,6 +208,11 @@ class Comparison:
         )
 
 
+def _may_keep_variables(setup: Setup) -> bool:
+    """Such code stays in Python, where threads gain nothing and could mix up what it keeps."""
+    return setup.binding is not None and not setup.binding.is_pure
+
+
 def _row(cell: Cell, trials: list[Trial]) -> Row:
     training = {name: float(np.mean([t.training[name] for t in trials])) for name in MEASURES}
     frozen = {name: float(np.mean([t.frozen[name] for t in trials])) for name in MEASURES}
@@ -223,7 +230,3 @@ def _row(cell: Cell, trials: list[Trial]) -> Row:
         mean_training_steps=training["steps"],
         diverged=sum(trial.diverged for trial in trials),
     )
-
-
-def variants(game, key, values, preset, agent, settings, layout, seed):  # until api.py calls `vary`
-    return vary(game, {key: values}, preset, agent, settings, layout=layout, seed=seed)

@@ -54,6 +54,7 @@ class Plan:
             {name: value for name, value in self.held.items() if name not in varied},
             layout=base.layout if own_map else None,
             seed=base.seed,
+            code=base.code,
         )
 
 
@@ -170,7 +171,7 @@ class CompareForm:
         choices = {preset.name: preset.summary for preset in base.game.presets}
 
         def use(name: str) -> None:
-            self._start_from(Setup.choose(base.game, name))
+            self._start_from(Setup.choose(base.game, name, code=base.code))
 
         self._shell.show(Picker("Preset", choices, base.preset.name, use))
 
