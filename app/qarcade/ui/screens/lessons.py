@@ -1,122 +1,109 @@
-"""The list of lessons, and the game screen with a lesson at its side."""
+"""The path of lessons, with the user's progress, and the way in for a teacher's own."""
 
 from functools import partial
+from pathlib import Path
 
 from pygame import FRect
 
-from qarcade.core.record import Floats
-from qarcade.ui import files
+from qarcade.ui.course.lesson import Lesson
+from qarcade.ui.course.progress import Progress
+from qarcade.ui.course.reading import SUFFIX, built_in_lessons, read_lesson
+from qarcade.ui.course.text_column import Passage, TextColumn
+from qarcade.ui.dialogs.basic import Dialog
+from qarcade.ui.dialogs.browser import Browser
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top, inset
-from qarcade.ui.kit.theme import BUTTON, CHIP, LARGE, MUTED, PAD, PANEL, RADIUS, SMALL, TITLE
-from qarcade.ui.lessons import Lesson, Option, read_lessons
-from qarcade.ui.panels import brain
-from qarcade.ui.panels.frame import draw_frame, heading
-from qarcade.ui.renderers.look import Insight
-from qarcade.ui.screens.game import TABS, GameScreen
-from qarcade.ui.session import Session
+from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from qarcade.ui.kit.scroller import Scroller
+from qarcade.ui.kit.theme import CHIP, FAINT, LARGE, MUTED, PANEL, RADIUS, SMALL, TITLE
+from qarcade.ui.panels.frame import draw_frame
+from qarcade.ui.screens.lesson import LessonScreen
 from qarcade.ui.shell import Screen, Shell
+
+ACROSS, DOWN, GAP = 3, 4, 12
 
 
 class LessonList(Screen):
+    arrows_move_focus = True
+
     def __init__(self, shell: Shell) -> None:
-        self._shell, self._lessons = shell, read_lessons()
+        self._shell, self._lessons, self._scroller = shell, built_in_lessons(), Scroller(1)
 
     def draw(self, ui: Controls) -> None:
-        top, body = draw_frame(ui, self._shell, "Lessons")
-        ui.text("About two minutes each, on a real run, with one knob to turn.", top, colour=MUTED)
-        rows = -(-len(self._lessons) // 2)
-        page = centred(body, 1160, min(body.height, rows * 210))
-        height = (page.height - PAD * (rows - 1)) / rows
-        cards = [card for _ in range(rows) for card in columns(cut_top(page, height, PAD), 2, PAD)]
-        for number, (card, lesson) in enumerate(zip(cards, self._lessons, strict=False), start=1):
-            ui.accent_name = lesson.game
-            ui.fill(card, PANEL, RADIUS)
-            card = inset(card, 24, 20)
-            ui.text(str(number), cut_left(card, 44), TITLE + 16, ui.accent, True, "topleft")
-            ui.text(lesson.title, cut_top(card, 34, 2), LARGE, bold=True)
-            start = partial(open_lesson, self._shell, self._lessons, number - 1)
-            ui.button(
-                cut_left(cut_bottom(card, BUTTON), 150),
-                f"Start lesson {number}",
-                lesson.title,
-                start,
-                "on",
-            )
-            ui.paragraph(lesson.teaser, card, colour=MUTED)
-
-
-class LessonScreen(GameScreen):
-    """It has a session of its own, so the user's agents are left alone."""
-
-    def __init__(self, shell: Shell, lessons: list[Lesson], number: int) -> None:
-        self.lesson = lesson = lessons[number]
-        self._lessons, self._number, self.option = lessons, number, lesson.options[0]
-        super().__init__(shell, Session(lesson.start(self.option), None, shell.notify))
-        self.title, self.tab, self.paused = (
-            f"{number + 1}. {lesson.title}",
-            "Lesson",
-            lesson.stepwise,
+        shell, lessons = self._shell, self._lessons
+        top, body = draw_frame(ui, shell, "Lessons")
+        tip = "A lesson that your teacher wrote. You can also drop it on the window."
+        ui.button(cut_right(top, 140), "Open a lesson…", tip, self._browse)
+        tip = "Every term of the course, explained."
+        ui.button(cut_right(top, 100), "Glossary", tip, lambda: shell.show(Glossary(lessons)))
+        progress = [Progress(shell.preferences, lesson) for lesson in lessons]
+        done = [each.is_done for each in progress]
+        words = (
+            f"A few minutes each: predict, watch, and then try. {sum(done)} of {len(done)} done."
         )
-        self.board.overlay, self.curve.metric = lesson.overlay, lesson.metric
-        self.session.worker.speed = self.option.speed
+        ui.text(words, top, colour=MUTED)
 
-    def closed(self) -> None:
-        self.session.close()
+        suggested = done.index(False) if False in done else None
+        rows, height = -(-len(lessons) // ACROSS), (body.height - 1) // DOWN
+        for row, area in self._scroller.rows(ui, body, rows, height):
+            cards = columns(cut_top(area, height - GAP), ACROSS, GAP)
+            for number, card in zip(range(row * ACROSS, len(lessons)), cards, strict=False):
+                self._draw_card(ui, card, number, progress[number], number == suggested)
 
-    def tabs(self) -> dict[str, str]:
-        return {
-            "Lesson": "What to look for.",
-            **{name: TABS[name] for name in ("Brain", "Table", "Results")},
-        }
+    def _browse(self) -> None:
+        shell = self._shell
+        shell.show(Browser(shell, "Open a lesson", (SUFFIX,), partial(open_file, shell)))
 
-    def draw_top(self, ui: Controls, top: FRect) -> None:
-        if self._number + 1 < len(self._lessons):
-            onward = partial(open_lesson, self.shell, self._lessons, self._number + 1)
-            ui.button(
-                cut_right(top, 120), "Next lesson", self._lessons[self._number + 1].title, onward
-            )
-        again = partial(
-            self.turn_knob, self.lesson.options[0] if self.option.keeps_agent else self.option
-        )
-        ui.button(cut_right(top, 110), "Start over", "Begin again with an empty brain.", again)
-
-    def draw_tab(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
-        if self.tab != "Lesson":
-            super().draw_tab(ui, area, insight, values)
-            return
-        lesson, now = self.lesson, self.session.worker.snapshot
-        cut_top(area, ui.paragraph(lesson.story, area, SMALL + 1), 10)
-        heading(ui, area, lesson.knob)
-        options = {option.label: option for option in lesson.options}
-        tips = {label: option.look_for for label, option in options.items()}
-        ui.chips(
-            cut_top(area, CHIP + 2, 10),
-            tips,
-            self.option.label,
-            lambda label: self.turn_knob(options[label]),
-        )
-        heading(ui, area, "Look for")
-        cut_top(area, ui.paragraph(self.option.look_for, area, SMALL + 1, ui.accent), 10)
-        if lesson.stepwise and now.last and self.paused:
-            brain.draw_update(ui, area, now.setup, now.last)
-        else:
-            heading(ui, area, "Why")
-            ui.paragraph(lesson.moral, area, SMALL + 1, MUTED)
-
-    def turn_knob(self, option: Option) -> None:
-        def turn() -> None:
-            self.adopt(self.lesson.start(option))
-            self.option, self.paused = option, self.lesson.stepwise
-            self.set_speed(option.speed)
-
-        files.prepare(self.shell, self.lesson.setup(option), turn)
+    def _draw_card(
+        self, ui: Controls, card: FRect, number: int, progress: Progress, is_next: bool
+    ) -> None:
+        lesson = self._lessons[number]
+        ui.fill(card, PANEL, RADIUS)
+        card = inset(card, 18, 14)
+        ui.text(str(number + 1), cut_left(card, 40, 4), TITLE + 2, ui.accent, True, "topleft")
+        ui.text(lesson.title, cut_top(card, 30, 2), LARGE, bold=True)
+        row = cut_bottom(card, CHIP + 2, 4)
+        verb = "Repeat" if progress.is_done else "Continue" if progress.marks else "Start"
+        label, start = f"{verb} lesson {number + 1}", partial(open_built_in, self._shell, number)
+        ui.button(cut_left(row, 150), label, lesson.title, start, "main" if is_next else "plain")
+        marked = sum(bool(progress.mark_of(task)) for task in progress.tasks)
+        words = "done" if progress.is_done else f"{marked} of {len(progress.tasks)}"
+        ui.text(words, row, SMALL, ui.accent if marked else FAINT, progress.is_done, "midright")
+        ui.paragraph(lesson.teaser, card, SMALL + 1, MUTED)
 
 
-def open_lesson(shell: Shell, lessons: list[Lesson], number: int) -> None:
-    def show() -> None:
-        if isinstance(shell.screens[-1], LessonScreen):
-            shell.pop()
-        shell.push(LessonScreen(shell, lessons, number))
+class Glossary(Dialog):
+    title = "Glossary"
 
-    files.prepare(shell, lessons[number].setup(lessons[number].options[0]), show)
+    def __init__(self, lessons: list[Lesson]) -> None:
+        self._text = TextColumn()
+        self._passages = [
+            Passage(f"{meaning} (Lesson {number})", term=term)
+            for number, lesson in enumerate(lessons, start=1)
+            for term, meaning in lesson.terms.items()
+        ]
+        self._passages.sort(key=lambda passage: passage.term.casefold())
+
+    def draw(self, ui: Controls) -> None:
+        body, row = self.frame(ui, 720, 560)
+        self._text.draw(ui, body, self._passages)
+        self.answers(ui, row, no="Close")
+
+
+def open_built_in(shell: Shell, number: int) -> None:
+    lessons = built_in_lessons()
+    onward = partial(open_built_in, shell, number + 1) if number + 1 < len(lessons) else None
+    title = f"{number + 1}. {lessons[number].title}"
+    _show(shell, LessonScreen(shell, lessons[number], title, onward))
+
+
+def open_file(shell: Shell, path: Path) -> None:
+    def show(lesson: Lesson) -> None:
+        _show(shell, LessonScreen(shell, lesson, lesson.title[:50], None))
+
+    shell.work(f"Reading {path.name}", lambda _: read_lesson(path), show)
+
+
+def _show(shell: Shell, screen: LessonScreen) -> None:
+    if isinstance(shell.screens[-1], LessonScreen):
+        shell.pop()
+    shell.push(screen)
