@@ -145,7 +145,7 @@ def test_options_are_saved_with_the_agent(tmp_path):
 
 
 def hungry(game):
-    return {"hungry": game.food < 50, "health": game.health, "mood": "fine"}
+    return {"hungry": game.food < 0, "health": game.health, "mood": "fine"}
 
 
 def test_own_facts_are_given_and_shown_as_their_values():

@@ -93,6 +93,8 @@ WAYS = {
     "JSON records": NAMED.rename_axis("state").reset_index()[::-1].to_json(orient="records"),
     "JSON by pairs": json.dumps({str(at): float(value) for at, value in np.ndenumerate(Q)}),
     "JSON in a wrapper": json.dumps({"alpha": 0.1, "q_table": Q.tolist()}, indent=2),
+    "JSON with numbers as text": json.dumps([[*row] for row in Q], default=str),
+    "pasted from a chat": f"```csv\n{NAMED.to_csv()}```\n",
     "JSON grid": json.dumps(Q.reshape(4, 4, 4).tolist()),
 }
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from qarcade.api.learner import PROGRESS_DELAY, File, Learner
+from qarcade.api.learner import PROGRESS_DELAY, File, Learner, Map
 from qarcade.api.tables import QTable
 from qarcade.core.errors import UserError
 from qarcade.core.progress import progress_bar
@@ -35,7 +35,7 @@ def train(
     episodes: int | None = None,
     seconds: float | None = None,
     seed: int = 0,
-    map: File | None = None,
+    map: Map = None,
     env: Options = None,
     keep_returns: bool = False,
     **settings: Any,
@@ -55,7 +55,7 @@ def load(
     *,
     game: Any = None,
     preset: str | None = None,
-    map: File | None = None,
+    map: Map = None,
     env: Options = None,
     actions: Sequence[str] = (),
     **settings: Any,
@@ -73,7 +73,7 @@ def solve(
     *,
     preset: str | None = None,
     seed: int = 0,
-    map: File | None = None,
+    map: Map = None,
     env: Options = None,
     sweeps: int | None = None,
     **settings: Any,
@@ -95,7 +95,7 @@ def compare(
     steps: int | None = None,
     episodes: int | None = None,
     seed: int = 0,
-    map: File | None = None,
+    map: Map = None,
     env: Options = None,
     **settings: Any,
 ) -> ComparisonReport:
@@ -120,7 +120,7 @@ def mark(
     preset: str | None = None,
     episodes: int | None = None,
     seed: int = 0,
-    map: File | None = None,
+    map: Map = None,
     env: Options = None,
     actions: Sequence[str] = (),
     **settings: Any,
@@ -137,7 +137,7 @@ def _choices(
     game: Any,
     preset: str | None,
     agent: str | None,
-    map_file: File | None,
+    map_file: Map,
     seed: int | None,
     env: Options,
     keywords: Mapping[str, Any],

@@ -34,6 +34,7 @@ if TYPE_CHECKING:  # these are slow to import, and pandas is optional
     from qarcade.storage.figure import Picture
 
 File = str | os.PathLike[str]
+Map = File | list[str] | None  # a list holds its rows
 PROGRESS_DELAY = 1.0  # seconds: a quick call shows no bar
 
 
@@ -135,7 +136,7 @@ class Learner:
         steps: int | None = None,
         episodes: int | None = None,
         seconds: float | None = None,
-        map: File | None = None,
+        map: Map = None,
         keep_returns: bool = False,
         **settings: Value,
     ) -> Self:
@@ -162,7 +163,7 @@ class Learner:
         episodes: int | None = None,
         *,
         seed: int = 0,
-        map: File | None = None,
+        map: Map = None,
         **settings: Value,
     ) -> Evaluation:
         """Play greedily and frozen. The map and the settings hold for this test only."""

@@ -19,7 +19,7 @@ def replace(path: Path, main: Chunks, side: Chunks | None = None) -> None:
     with atomic.locked(path):
         earlier = backups_of(path)
         try:
-            atomic.replace(path, main, side, before=partial(back_up, path))
+            atomic.replace(path, main, side, before=partial(_back_up, path))
         except Exception:
             for number, copy in backups_of(path).items():
                 if number not in earlier and filecmp.cmp(path, copy, shallow=False):
@@ -34,7 +34,7 @@ def backups_of(path: Path) -> dict[int, Path]:
     return {int(match[1]): other for other, match in matches.items() if match}
 
 
-def back_up(path: Path) -> None:
+def _back_up(path: Path) -> None:
     if path.exists():
         number, side = max(backups_of(path), default=0) + 1, side_file.find(path)
         copy = path.with_name(f"{path.stem}.backup-{number}{path.suffix}")

@@ -62,16 +62,14 @@ def load_npy(path: Path) -> NDArray[Any]:
 
 def from_array(array: NDArray[Any]) -> BareTable:
     if array.dtype.kind not in "fiu":
-        raise UserError("it holds something other than numbers, or rows of different lengths")
+        raise UserError("it holds something other than numbers")
     if array.ndim < 2:
         raise UserError(
             f"it is a single list of {array.size:,} numbers: a Q-table has a row for each state "
             "and a column for each action"
         )
     values = array if array.dtype == np.float32 else array.astype(np.float64)
-    if not (sound := np.abs(values) <= LARGEST).all():
-        place = np.argwhere(~sound)[0].tolist()
-        raise UserError(f"{place} is {values[*place]}, not a number that a table can hold")
+    _check_sound(values)
     if values.ndim == 2 and values.shape[1] > 1 and _is_index(values[:, 0]):
         return BareTable(values[:, 1:], labels=[(int(label),) for label in values[:, 0]])
     return BareTable(values)
@@ -227,6 +225,12 @@ def _label(cell: str) -> Label:
     return tuple(map(int, re.findall(r"(?:(?<!\w)-)?\d{1,15}", text)))
 
 
+def _check_sound(values: NDArray[np.floating[Any]]) -> None:
+    if not (sound := np.abs(values) <= LARGEST).all():
+        place = np.argwhere(~sound)[0].tolist()
+        raise UserError(f"{place} is {values[*place]}, not a number that a table can hold")
+
+
 def _is_nested(item: object) -> bool:
     rows = item.values() if isinstance(item, dict) else item if isinstance(item, list) else []
     return any(isinstance(row, list | dict) for row in rows)
@@ -234,9 +238,9 @@ def _is_nested(item: object) -> bool:
 
 def _array_of(lists: Any) -> NDArray[Any]:
     try:
-        return np.array(lists)
-    except ValueError as error:
-        raise UserError("its rows have different lengths") from error
+        return np.array(lists, np.float64)  # which also reads numbers that were written as text
+    except (ValueError, TypeError, OverflowError) as error:
+        raise UserError("its rows have different lengths, or hold more than numbers") from error
 
 
 def _from_mapping(data: Mapping[str, Any], actions: Sequence[str]) -> BareTable:
@@ -268,7 +272,7 @@ def _from_cells(cells: Sequence[tuple[str, str, Any]]) -> BareTable:
     if not rows or len(names) > 255:
         raise UserError("this is not a Q-table: it needs states, each with its actions' values")
     values = _array_of([[row.get(name, 0) for name in names] for row in rows.values()])
-    checked = from_array(values[:, None]).values[:, 0]  # with a spare axis, no column is an index
-    if checked.ndim != 2:
+    if values.ndim != 2:
         raise UserError("each state must have one number for each action")
-    return BareTable(checked, names, [*map(_label, rows)])
+    _check_sound(values)
+    return BareTable(values, names, [*map(_label, rows)])

@@ -11,8 +11,8 @@ from qarcade.storage import archive, own_code, run_state, side_file
 from qarcade.storage.reading import GZIP_SUFFIX, decoded, first_bytes
 from qarcade.storage.run_state import Facts
 
-TABLE_SUFFIX, NETWORK_SUFFIX = ".qtable", archive.SUFFIX
-AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", ".npy", ".txt", ".json", GZIP_SUFFIX, NETWORK_SUFFIX)
+TABLE_SUFFIX = ".qtable"
+AGENT_SUFFIXES = (TABLE_SUFFIX, ".csv", ".npy", ".txt", ".json", GZIP_SUFFIX, archive.SUFFIX)
 NOT_IN_TABLES = {"episode", "last_episode", "ci_low", "mean_return", "win_rate", "format"}
 CHAMPIONS = ASSETS / "champions"
 
@@ -75,7 +75,7 @@ def entries_in(folder: Path, suffixes: tuple[str, ...] = AGENT_SUFFIXES) -> list
 @lru_cache(maxsize=4096)
 def _may_be_a_table(entry: Entry) -> bool:
     """False for what is plainly something else: results, a comparison, a side file or a map."""
-    if entry.path.suffix.lower() in (TABLE_SUFFIX, NETWORK_SUFFIX, ".npy"):
+    if entry.path.suffix.lower() in (TABLE_SUFFIX, archive.SUFFIX, ".npy"):
         return True
     try:
         start = decoded(first_bytes(entry.path, 2000))

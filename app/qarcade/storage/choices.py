@@ -16,7 +16,7 @@ from qarcade.storage.hints import Hints
 from qarcade.storage.maps import read_optional_map
 from qarcade.storage.saves import Loaded
 from qarcade.training.run import Run
-from qarcade.training.setup import SEED, Setup
+from qarcade.training.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Choices:
     preset: str | None = None
     agent: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
-    map_file: str | os.PathLike[str] | None = None
+    map_file: str | os.PathLike[str] | list[str] | None = None
     seed: int | None = None
     env: Mapping[str, Any] = field(default_factory=dict)
     actions: Sequence[str] = ()
@@ -60,7 +60,6 @@ class Choices:
             game=game,
             settings=self.settings,
             layout=game and read_optional_map(self.map_file, game),
-            seed=int(SEED.parse(self.seed or 0)),
             actions=tuple(self.actions),
         )
         run, notes = saves.load(path, game and game.name, self.preset, hints)
@@ -70,7 +69,7 @@ class Choices:
 
 
 def change(
-    run: Run, settings: Mapping[str, object], map_file: str | os.PathLike[str] | None
+    run: Run, settings: Mapping[str, object], map_file: str | os.PathLike[str] | list[str] | None
 ) -> None:
     setup = run.setup.changed(settings, read_optional_map(map_file, run.setup.game))
     run.change(setup, given=[name.strip().lower() for name in settings])

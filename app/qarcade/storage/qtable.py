@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from qarcade.agents.table import MAX_ROWS, Table
 from qarcade.core.errors import UserError
 from qarcade.core.space import Fact, Space
-from qarcade.games.game import Senses
 from qarcade.own.vocabulary import OpenFact
 from qarcade.storage.csv_text import CHUNK, csv_chunks
 from qarcade.storage.sheet import Row, Sheet, as_name, as_number
@@ -62,12 +61,6 @@ def write_named(table: Table, space: Space) -> Iterator[bytes]:
         rows = listed[start : start + CHUNK]
         columns = [*fact_columns(space, table.states[rows]), *stored(table.values[rows]).T]
         yield from csv_chunks(columns)
-
-
-def write_table(table: Table, senses: Senses) -> Iterator[bytes]:
-    if senses.name == "byte":
-        return csv_chunks(list(table.look_up(np.arange(senses.space.state_count)).T))
-    return write_named(table, senses.space)
 
 
 def find_header(sheet: Sheet, space: Space) -> Header | None:

@@ -19,7 +19,6 @@ from qarcade.storage import (
     side_file,
 )
 from qarcade.storage.atomic import Chunks
-from qarcade.storage.backups import back_up as back_up
 from qarcade.storage.bare_table import is_npy
 from qarcade.storage.formats import format_of
 from qarcade.storage.hints import NO_HINTS, Hints

@@ -25,6 +25,7 @@ MAX_LINE = 10_000
 HEAD = 100  # the rows that are searched for a header
 LARGEST = 3.40282356e38  # all up to this rounds to a finite float32
 WORD = re.compile(r"(?<![\d.,])[^\W\d]")  # a letter, but not the e of 1e-5
+FENCE = "```"  # around a table that was pasted from a chat or a README
 NO_BRACKETS = str.maketrans("[]", "  ")
 
 
@@ -65,7 +66,7 @@ class Sheet:
             for cells in reader:
                 while cells and not cells[-1].strip():
                     cells.pop()
-                if cells and reader.line_num > after_line:
+                if cells and reader.line_num > after_line and not cells[0].startswith(FENCE):
                     yield reader.line_num, cells
         except csv.Error as error:
             raise UserError(f"line {reader.line_num}: {error}") from error
