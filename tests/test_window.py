@@ -109,7 +109,8 @@ def test_at_high_speed_the_board_replays_a_real_training_game(app):
     shown = playback.episode.world
     assert (shown.steps, shown.earned, shown.over) == (twin.world.steps, twin.world.earned, True)
     app.click("Greedy")
-    assert board.insight.world is not shown
+    app.until(lambda: board.insight.world.age > playback.tape.age)
+    assert board.insight.world.seed != shown.seed
 
 
 def test_a_reward_pops_up_and_a_random_move_is_marked(app):

@@ -24,24 +24,25 @@ class Checker:
         self._player: FrozenPlayer | None = None
         self._began = (0, 0)
 
-    def work(self, run: Run, granted_seconds: float) -> None:
+    def work(self, run: Run, copy: Run, granted_seconds: float) -> None:
+        """It plays with `copy`, the latest of the run, since another would take as much memory."""
         self._credit = min(self._credit + granted_seconds, 0.05)
         if self._credit <= 0:
             return
         started = time.monotonic()
         if self._player is not None and self._player.setup is not run.setup:
             self._player = None
-        if self._player is None and self._is_due(run):
-            self._player = FrozenPlayer(run.setup, run.q.duplicate(), Stream.CHECKS)
-            self._began = run.steps, run.episodes
+        if self._player is None and copy.setup is run.setup and self._is_due(run.checks, copy):
+            self._player = FrozenPlayer(copy.setup, copy.q, Stream.CHECKS)
+            self._began = copy.steps, copy.episodes
         while self._player and time.monotonic() - started < min(self._credit, 0.005):
             self._play(run, self._player)
         self._credit -= time.monotonic() - started
 
-    def _is_due(self, run: Run) -> bool:
-        step, episode = run.checks[-1][:2] if run.checks else (0, 0)
+    def _is_due(self, checks: list[Check], copy: Run) -> bool:
+        step, episode = checks[-1][:2] if checks else (0, 0)
         waited = time.monotonic() - self._last_at > LONGEST_GAP_SECONDS
-        return run.episodes > episode and run.steps > step * (1.01 if waited else SPACING)
+        return copy.episodes > episode and copy.steps > step * (1.01 if waited else SPACING)
 
     def _play(self, run: Run, player: FrozenPlayer) -> None:
         player.advance_briefly(ENOUGH_STEPS, MOST_GAMES - player.episodes)

@@ -160,7 +160,9 @@ class Worker:
                 self._paid_until += min(ENDING_SECONDS, ENDING_STEPS / speed)
         busy = self._idle_seconds() == 0
         if run.is_at_full_speed:
-            self._checker.work(run, (now - self._checked_at) * (CHECK_SHARE if busy else 0.2))
+            self._checker.work(
+                run, self.copy, (now - self._checked_at) * (CHECK_SHARE if busy else 0.2)
+            )
         self._checked_at = now
         self._measure_rate()
         is_stepping = speed <= WATCHABLE and self._copies_quickly

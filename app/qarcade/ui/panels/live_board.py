@@ -1,11 +1,13 @@
 """The board while an agent trains: the very steps being learned or, if too fast, a recent game."""
 
 import time
+from concurrent.futures import Future
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
+from qarcade.agents.agent import QFunction
 from qarcade.core.record import Floats
 from qarcade.core.space import State
 from qarcade.games.game import World
@@ -20,7 +22,7 @@ from qarcade.ui.session import Session
 from qarcade.ui.showcase import Playback, Showcase
 
 STEPPING_SPEED = 4  # how fast a single step slides
-ENDING_SECONDS = 1.0
+ENDING_SECONDS, FRESH_SECONDS = 1, 2
 SOURCES = {
     "Training": "Replay its latest training games, random moves included.",
     "Greedy": "Let a frozen copy play, with no random moves.",
@@ -53,7 +55,9 @@ class LiveBoard(Board):
         self._session, now = session, session.worker.snapshot
         self.insight = Insight(now.setup, now.world, now.state, session.worker.copy.q)  # on show
         self._showcase: Showcase | None = None
-        self._worker, self._playing_at = session.worker, 0.0
+        self._fresh_q: Future[QFunction] | None = None
+        self._worker = session.worker
+        self._playing_at = self._fresh_q_due = 0.0
 
     def draw_live(
         self, ui: Controls, area: FRect, paused: bool, editor: Painter | None = None
@@ -68,9 +72,9 @@ class LiveBoard(Board):
         )
         self.audible = self.shows_training
         if self.shows_training or worker is not self._worker:
-            self._worker, self._showcase, self.playback = worker, None, None
+            self._worker, self._showcase, self._fresh_q, self.playback = worker, None, None, None
         elif self.source == "Greedy":
-            scene = self._greedy_game(copy)
+            scene = self._greedy_game(copy) or scene
         else:
             scene = self._recent_game(copy) or scene
         if paused:
@@ -115,11 +119,21 @@ class LiveBoard(Board):
         status = f"Training game {game:,}, replayed." if game else "A training game, replayed."
         return Scene(episode.world, episode.state, speed, status, playback.explored)
 
-    def _greedy_game(self, copy: Run) -> Scene:
-        if self._showcase is None or self._showcase.setup is not copy.setup:
-            self._showcase = Showcase(copy.setup, copy.q, copy.steps)
+    def _greedy_game(self, copy: Run) -> Scene | None:
+        """None until it has a Q-function of its own: two players cannot share a network."""
         show = self._showcase
+        if show is not None and show.setup is not copy.setup:
+            show = None
+        if self._fresh_q is None and (show is None or time.monotonic() > self._fresh_q_due):
+            self._fresh_q = self._worker.submit(lambda run: run.q.duplicate(), wants_copy=False)
+        if self._fresh_q and self._fresh_q.done():
+            q, self._fresh_q = self._fresh_q.result(), None
+            show = show or Showcase(copy.setup, q, copy.steps)
+            show.q, self._fresh_q_due = q, time.monotonic() + FRESH_SECONDS
+        self._showcase = show
+        if show is None:
+            return None
         speed = self.look.watch_speed * self.look.hurry(show.world)
-        show.q, show.tally.least_age = copy.q, copy.steps
+        show.tally.least_age = copy.steps
         show.play(speed)
         return Scene(show.world, show.state, speed, "A frozen copy, always on its best move.")
