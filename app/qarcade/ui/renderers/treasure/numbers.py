@@ -154,6 +154,6 @@ def highest(q: Floats) -> Mask:
 def short(value: float, width: int) -> str:
     """With as many decimals as fit in this many characters: 93, −1.5, 0.85, 12k."""
     if not abs(value) < 999.5:
-        return minus(f"{value / 1000:.0f}k") if abs(value) < 1e6 else brief(value)
+        return f"{short(value / 1000, width - 1)}k" if abs(value) < 999_500 else brief(value)
     tries = (f"{round(value, decimals) + 0.0:g}" for decimals in (4, 3, 2, 1))
     return minus(next((text for text in tries if len(text) <= width), str(round(value))))

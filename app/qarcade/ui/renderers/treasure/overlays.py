@@ -14,7 +14,7 @@ from qarcade.training.stepping import states_if
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.controls import Controls
-from qarcade.ui.kit.theme import BACKGROUND, GOLD, WHITE, mix, rgb
+from qarcade.ui.kit.theme import BACKGROUND, GOLD, TEXT, WHITE, mix, rgb
 from qarcade.ui.kit.words import brief
 from qarcade.ui.renderers.look import Grid, Insight, Key, Overlay
 from qarcade.ui.renderers.treasure import art, numbers
@@ -180,7 +180,7 @@ OVERLAYS = {
         knows_its_senses,
         (
             ITS_MOVE,
-            Key(sprites.cross, WHITE, "it errs"),
+            Key(sprites.cross, TEXT, "it errs"),
             Key(art.outlined_arrow, WRONG, "the best move there"),
         ),
     ),
