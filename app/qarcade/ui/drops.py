@@ -15,6 +15,7 @@ from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.dialogs.ranking import rank
 from qarcade.ui.panels.editor import announce
 from qarcade.ui.renderers import LOOKS
+from qarcade.ui.screens import lessons
 from qarcade.ui.screens.game import GameScreen, open_run, open_session
 from qarcade.ui.shell import Shell
 
@@ -39,6 +40,8 @@ def receive(shell: Shell, paths: list[Path]) -> None:
         shell.work("Looking through the files", lambda _: hand_ins(paths), sort_out)
     elif path.suffix.lower() == ".py":
         offer_code(shell, path)
+    elif path.suffix.lower() == ".toml":
+        lessons.open_file(shell, path)
     elif is_map(path):
         if not screen.drop(path):
             open_map(shell, path)
