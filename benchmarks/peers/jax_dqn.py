@@ -1,14 +1,13 @@
 """DQN updates in JAX: sampling, both networks, the gradient and Adam, in one jitted scan."""
 
 import time
-from itertools import pairwise
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 
-SIZES = (13, 120, 120, 5)
-REPLAY, TARGET_EVERY, GAMMA, RATE = 100_000, 250, 0.9, 5e-4
+TARGET_EVERY, GAMMA, RATE = 250, 0.9, 5e-4
 
 
 def forward(layers: Any, x: Any) -> Any:
@@ -17,20 +16,17 @@ def forward(layers: Any, x: Any) -> Any:
     return x @ layers[-1][0] + layers[-1][1]
 
 
-def updates_per_second(batch: int, rounds: int) -> float:
-    keys = iter(jax.random.split(jax.random.key(0), 16))
-    layers = [
-        (jax.random.normal(next(keys), (m, n)) / m**0.5, jnp.zeros(n)) for m, n in pairwise(SIZES)
-    ]
-    states, nexts = jax.random.bernoulli(next(keys), 0.3, (2, REPLAY, SIZES[0])).astype(jnp.float32)
-    actions = jax.random.randint(next(keys), (REPLAY,), 0, SIZES[-1])
-    rewards = jax.random.normal(next(keys), (REPLAY,))
-    goes_on = jax.random.bernoulli(next(keys), 0.99, (REPLAY,)).astype(jnp.float32)
+def timer(layers: Any, steps: Sequence[Any], batch: int, updates: int) -> Callable[[], float]:
+    """Compile, and return a function that gives the updates a second from these first weights."""
+    states, actions, rewards, nexts, ended = map(jnp.asarray, steps)
+    layers = jax.tree.map(jnp.array, layers)
 
     def loss(online: Any, target: Any, rows: Any) -> Any:
-        goal = rewards[rows] + GAMMA * goes_on[rows] * forward(target, nexts[rows]).max(axis=1)
-        chosen = jnp.take_along_axis(forward(online, states[rows]), actions[rows, None], axis=1)
-        return jnp.mean((chosen[:, 0] - goal) ** 2)
+        future = forward(target, nexts[rows]).max(axis=1)
+        goal = rewards[rows] + GAMMA * jnp.where(ended[rows], 0, future)
+        values = forward(online, states[rows])
+        chosen = (values * jax.nn.one_hot(actions[rows], values.shape[1])).sum(axis=1)
+        return jnp.mean((chosen - goal) ** 2)
 
     def one_round(carry: Any, key: Any) -> Any:
         target = carry[0]
@@ -46,13 +42,17 @@ def updates_per_second(batch: int, rounds: int) -> float:
             )
             return (online, mean, square, t + 1), None
 
-        return jax.lax.scan(
-            update, carry, jax.random.randint(key, (TARGET_EVERY, batch), 0, REPLAY)
-        )
+        drawn = jax.random.randint(key, (TARGET_EVERY, batch), 0, len(states))
+        return jax.lax.scan(update, carry, drawn)
 
     zeros = jax.tree.map(jnp.zeros_like, layers)
-    start, plan = (layers, zeros, zeros, jnp.float32(1)), jax.random.split(next(keys), rounds)
+    start = (layers, zeros, zeros, jnp.float32(1))
+    plan = jax.random.split(jax.random.key(0), updates // TARGET_EVERY)
     train = jax.jit(lambda *given: jax.lax.scan(one_round, *given)).lower(start, plan).compile()
-    began = time.perf_counter()
-    jax.block_until_ready(train(start, plan))
-    return rounds * TARGET_EVERY / (time.perf_counter() - began)
+
+    def measure() -> float:
+        began = time.process_time()
+        jax.block_until_ready(train(start, plan))
+        return updates / (time.process_time() - began)
+
+    return measure

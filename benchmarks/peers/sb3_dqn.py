@@ -1,57 +1,67 @@
-"""Stable-Baselines3's DQN on our Snake, through Gymnasium, set up like the `dqn` preset."""
+"""Stable-Baselines3's DQN: on CartPole with the RL Zoo's tuned settings, and on our Snake."""
 
 import time
+from collections.abc import Callable
+from typing import Any
 
 import gymnasium
-import numpy as np
 import torch
 from stable_baselines3 import DQN
+from stable_baselines3.common.evaluation import evaluate_policy
 
 import qarcade.gym  # noqa: F401
 
+TUNED_STEPS = 50_000
+TUNED: dict[str, Any] = {
+    "learning_rate": 2.3e-3,
+    "batch_size": 64,
+    "buffer_size": 100_000,
+    "learning_starts": 1000,
+    "gamma": 0.99,
+    "target_update_interval": 10,
+    "train_freq": 256,
+    "gradient_steps": 128,
+    "exploration_fraction": 0.16,
+    "exploration_final_eps": 0.04,
+    "policy_kwargs": {"net_arch": [256, 256]},
+}
 
-def model(env: gymnasium.Env[np.ndarray, int], batch: int) -> DQN:
+
+def seconds_to_solve(
+    seed: int, is_solved: Callable[[Callable[[Any], int]], bool], every: int
+) -> float:
+    """Of training alone. If its tuned budget runs out first, the seconds of all of that."""
     torch.set_num_threads(1)
-    return DQN(
-        "MlpPolicy",
-        env,
-        learning_rate=1e-3,
-        buffer_size=100_000,
-        learning_starts=batch,
-        batch_size=batch,
-        gamma=0.8,
-        train_freq=1,
-        target_update_interval=250,
-        exploration_final_eps=0,
-        policy_kwargs={"net_arch": [120, 120]},
-        seed=0,
-        device="cpu",
-    )
+    model = DQN("MlpPolicy", gymnasium.make("CartPole-v1"), seed=seed, device="cpu", **TUNED)
+    testing = 0.0
 
+    def policy(observation: Any) -> int:
+        with torch.no_grad():
+            return int(model.q_net(torch.as_tensor(observation)[None]).argmax())
 
-def updates_per_second(batch: int, steps: int) -> float:
-    # It would turn each fact into two or more inputs. A Box keeps the network at 13-120-120-5.
-    env = gymnasium.wrappers.TransformObservation(
-        gymnasium.make("qarcade/Snake-v0", preset="dqn"),
-        lambda facts: facts.astype(np.float32),
-        gymnasium.spaces.Box(0, 4, (13,)),
-    )
-    learner, began = model(env, batch), time.perf_counter()
-    learner.learn(steps + batch)
-    return steps / (time.perf_counter() - began)
+    def goes_on(local_names: Any, global_names: Any) -> bool:
+        nonlocal testing
+        if model.num_timesteps % every != 1:  # just after a round of updates
+            return True
+        paused = time.process_time()
+        solved = is_solved(policy)
+        testing += time.process_time() - paused
+        return not solved
+
+    began = time.process_time()
+    model.learn(TUNED_STEPS, callback=goes_on)
+    return time.process_time() - began - testing
 
 
 def main() -> None:
-    """Show that it learns on the environment just as it is registered."""
-    from stable_baselines3.common.evaluation import evaluate_policy
-
+    """Show that it learns on our environment just as it is registered."""
+    torch.set_num_threads(1)
     env = gymnasium.make("qarcade/Snake-v0", preset="dqn")
-    learner = model(env, 32)
-    for steps in (0, 30_000):
-        learner.learn(steps)
-        print(
-            f"after {steps:,} steps: mean return {evaluate_policy(learner, env, 20, warn=False)[0]}"
-        )
+    model = DQN("MlpPolicy", env, 1e-3, gamma=0.8, target_update_interval=1000, seed=0)
+    for steps in (0, 50_000):
+        model.learn(steps)
+        earned = evaluate_policy(model, env, 20, warn=False)[0]
+        print(f"after {steps:,} steps: mean return {earned}")
 
 
 if __name__ == "__main__":
