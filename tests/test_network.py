@@ -7,7 +7,7 @@ from qarcade.agents import dqn
 from qarcade.agents.network import adam
 from qarcade.agents.network_inputs import encode, encodings_for, measure
 from qarcade.agents.network_q import GRADIENT, ONLINE, TARGET
-from qarcade.agents.network_replay import new_replay
+from qarcade.agents.network_replay import add_up_rewards, new_replay
 from qarcade.core.errors import UserError
 from qarcade.core.record import copy_of
 from qarcade.core.space import Fact, Measure, WideSpace
@@ -49,7 +49,7 @@ def test_the_compiled_gradient_matches_finite_differences():
     network, scale = run.q, run.q.progress["value_scale"][0]
     net, target = plain(network.layers[ONLINE]), plain(network.layers[TARGET])
     run.advance(1)
-    steps = network.replay[network.drawn[:50]]
+    steps = network.replay[network.draws["first"][:50]]
     future = outputs(target, steps["state_next"]).max(axis=1) * ~steps["terminated"]
     targets = steps["reward"] / scale + run.mind.gamma * future
 
@@ -71,16 +71,18 @@ def test_the_compiled_gradient_matches_finite_differences():
 
 
 def test_a_target_sums_rewards_up_to_a_random_move_or_the_end():
-    run = trained("snake", "dqn", steps=0, reward_steps=3, gamma=0.5, batch=5)
+    run = trained("snake", "dqn", steps=0, batch=5)
     network, replay = run.q, run.q.replay
     network.flat[TARGET] = 0
     network.layers[TARGET].b3[2] = 64  # so every state is worth 64
     replay["reward"][:6] = 1, 2, 4, 8, 16, 32
     replay["leads_on"][:6] = True, True, True, False, True, False
     replay["terminated"][5] = True
-    network.drawn[:5] = range(5)
+    for place, draw in enumerate(network.draws[:5]):
+        draw.first = place
+        add_up_rewards(replay, draw, 3, 0.5)
     dqn.work_out_targets(network, run.mind)
-    assert network.targets[:5].tolist() == [3 + 8, 6 + 8, 8 + 16, 8 + 32, 32]
+    assert network.draws["target"][:5].tolist() == [3 + 8, 6 + 8, 8 + 16, 8 + 32, 32]
 
 
 def test_steps_are_linked_only_within_a_game_and_by_chosen_moves():

@@ -21,7 +21,7 @@ from qarcade.agents.network_q import (
     NetworkMind,
     recall,
 )
-from qarcade.agents.network_replay import copy_row
+from qarcade.agents.network_replay import add_up_rewards, copy_row
 from qarcade.core.chance import below
 from qarcade.core.compiling import compiled, compiled_with
 
@@ -49,47 +49,39 @@ def update_weights(network: Network, mind: NetworkMind) -> None:
 @compiled
 def sample(network: Network, mind: NetworkMind) -> None:
     held = min(network.progress[0].remembered, len(network.replay))
-    for row in range(mind.batch):
-        network.drawn[row] = below(mind, held)
+    for draw in network.draws[: mind.batch]:
+        draw.first = below(mind, held)
+        add_up_rewards(network.replay, draw, mind.reward_steps, mind.gamma)
 
 
 @compiled
 def work_out_targets(network: Network, mind: NetworkMind) -> None:
     """target = R + γ max Q_target(S′,·), or R alone if the game ended."""
-    replay, batch = network.replay, network.batch[0]
-    for row in range(mind.batch):
-        at, rewards, discount = network.drawn[row], 0.0, 1.0
-        for n in range(1, mind.reward_steps + 1):
-            rewards += discount * replay[at].reward
-            discount *= mind.gamma
-            if n == mind.reward_steps or not replay[at].leads_on:
-                break
-            at = (at + 1) % len(replay)
-        network.targets[row] = rewards
-        network.discounts[row] = 0.0 if replay[at].terminated else discount
-        encode(network.encodings, replay[at].state_next, batch.x[row])
+    draws, batch = network.draws[: mind.batch], network.batch[0]
+    for row, draw in enumerate(draws):
+        encode(network.encodings, network.replay[draw.last].state_next, batch.x[row])
+    forward(network.layers[TARGET], batch, len(draws))
 
-    forward(network.layers[TARGET], batch, mind.batch)
-    for row in range(mind.batch):
+    for row, draw in enumerate(draws):
         future = max(batch.q[row]) * network.progress[0].value_scale
-        network.targets[row] += network.discounts[row] * future
+        draw.target = draw.rewards + draw.discount * future
 
 
 @compiled
 def mean_squared_error(network: Network, mind: NetworkMind) -> float:
     """Return the loss, and leave its gradient at the network's outputs in `batch.d_q`."""
-    batch, scale = network.batch[0], network.progress[0].value_scale
-    for row in range(mind.batch):
-        encode(network.encodings, network.replay[network.drawn[row]].state, batch.x[row])
-    forward(network.layers[ONLINE], batch, mind.batch)
+    draws, batch = network.draws[: mind.batch], network.batch[0]
+    for row, draw in enumerate(draws):
+        encode(network.encodings, network.replay[draw.first].state, batch.x[row])
+    forward(network.layers[ONLINE], batch, len(draws))
 
-    loss = 0.0
-    for row in range(mind.batch):
-        action = network.replay[network.drawn[row]].action
-        error = network.targets[row] - batch.q[row, action] * scale
-        loss += error * error / mind.batch
+    loss, scale = 0.0, network.progress[0].value_scale
+    for row, draw in enumerate(draws):
+        action = network.replay[draw.first].action
+        error = draw.target - batch.q[row, action] * scale
+        loss += error * error / len(draws)
         batch.d_q[row].fill(0)
-        batch.d_q[row, action] = -2 * error / scale / mind.batch  # of the loss / scale²
+        batch.d_q[row, action] = -2 * error / (scale * len(draws))  # of loss / scale²
     return loss
 
 
@@ -147,10 +139,10 @@ def calibrate(network: Network) -> None:
     progress = network.progress[0]
     steps = network.replay[: progress.remembered]
     measure(network.encodings, steps)
-    mean_square = 0.0
+    usual_reward = 0.0
     for step in steps:
-        mean_square += step.reward**2 / len(steps)
-    progress.value_scale, progress.is_calibrated = max(mean_square**0.5, 1.0), True
+        usual_reward += abs(step.reward) / len(steps)
+    progress.value_scale, progress.is_calibrated = max(usual_reward, 1.0), True
 
 
 DQN = Agent(

@@ -10,6 +10,7 @@ from qarcade.agents.matrices_simd import add_scaled_rows
 from qarcade.core.compiling import compiled_with
 from qarcade.core.record import Floats
 
+HIDDEN = 120  # units in a layer. Loops of a fixed length are the quickest
 ZERO = np.float32(0)
 BLOCK = 40  # this many rows of weights stay in the processor's nearest cache
 
@@ -33,7 +34,7 @@ def weigh(h: Floats, w: Floats, bias: Floats, out: Floats) -> None:
     for row in range(len(h)):
         for unit in range(len(w)):
             total = bias[unit]
-            for j in range(w.shape[1]):
+            for j in range(HIDDEN):
                 total += h[row, j] * w[unit, j]
             out[row, unit] = total
 
@@ -41,8 +42,8 @@ def weigh(h: Floats, w: Floats, bias: Floats, out: Floats) -> None:
 @vectorised
 def transpose(w: Floats, out: Floats) -> None:
     """out = w.T"""
-    for i in range(len(w)):
-        for j in range(w.shape[1]):
+    for i in range(HIDDEN):
+        for j in range(HIDDEN):
             out[i, j] = w[j, i]
 
 
@@ -50,15 +51,15 @@ def transpose(w: Floats, out: Floats) -> None:
 def add_bias_and_relu(h: Floats, bias: Floats) -> None:
     """h = np.maximum(h + bias, 0)"""
     for row in range(len(h)):
-        for j in range(len(bias)):
+        for j in range(HIDDEN):
             h[row, j] = max(h[row, j] + bias[j], ZERO)
 
 
-@vectorised
+@compiled_with(fastmath=False, forceinline=False)  # or it gets masked stores, which are slow
 def stop_where_silent(d_h: Floats, h: Floats) -> None:
     """d_h *= h > 0"""
     for row in range(len(h)):
-        for j in range(h.shape[1]):
+        for j in range(HIDDEN):
             d_h[row, j] *= np.float32(h[row, j] > 0)
 
 

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from qarcade.agents.matrices import (
+    HIDDEN,
     ZERO,
     add_bias_and_relu,
     multiply,
@@ -20,7 +21,7 @@ from qarcade.agents.matrices import (
 )
 from qarcade.core.record import Floats, Record, array
 
-HIDDEN, MAX_BATCH = 120, 512
+MAX_BATCH = 512
 BETA1, BETA2 = 0.9, 0.999
 TINY, ADAM_EPSILON = np.float32(1e-30), np.float32(1e-8)
 
@@ -34,6 +35,7 @@ class Layers(Record):
     b2: Floats
     w3: Floats  # [to, from]
     b3: Floats
+    padding: Floats  # so that each set of weights starts where vector instructions read fastest
 
 
 class Batch(Record):
@@ -53,7 +55,7 @@ class Batch(Record):
 def sized(inputs: int, actions: int) -> tuple[type[Layers], type[Batch]]:
     """The two records, with arrays that fit a network of this shape."""
     weights = {"w1": (inputs, HIDDEN), "w2": (HIDDEN, HIDDEN), "w3": (actions, HIDDEN)}
-    biases = {"b1": (HIDDEN,), "b2": (HIDDEN,), "b3": (actions,)}
+    biases = {"b1": (HIDDEN,), "b2": (HIDDEN,), "b3": (actions,), "padding": (8 - actions % 8,)}
     widths = {"x": inputs, "q": actions, "d_q": actions}
     widths |= dict.fromkeys(("h1", "h2", "d_h1", "d_h2"), HIDDEN)
     layers = {name: array(np.float32, *shape) for name, shape in (weights | biases).items()}

@@ -57,7 +57,7 @@ def encode(encodings: Rows, facts: Floats, x: Floats) -> None:
         encoding = encodings[i]
         if encoding.number_at != NOWHERE:
             x[encoding.number_at] = tamed((facts[i] - encoding.centre) / encoding.spread)
-        if 0 <= facts[i] < encoding.one_hot_size:
+        if encoding.one_hot_size and 0 <= facts[i] < encoding.one_hot_size:
             x[encoding.one_hot_at + int(facts[i])] = 1
 
 

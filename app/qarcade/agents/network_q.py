@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Access, Agent, Representation
+from qarcade.agents.matrices import HIDDEN
 from qarcade.agents.mind import COUNTS, Mind
-from qarcade.agents.network import HIDDEN, MAX_BATCH, Batch, Layers, forward, randomise, sized
+from qarcade.agents.network import MAX_BATCH, Batch, Layers, forward, randomise, sized
 from qarcade.agents.network_inputs import encode, encodings_for
-from qarcade.agents.network_replay import copy_row, new_replay
+from qarcade.agents.network_replay import Draw, copy_row, new_replay
 from qarcade.core.compiling import Kernel, compiled
 from qarcade.core.errors import UserError
 from qarcade.core.record import Floats, Ints, Record, Rows, aligned_zeros, copy_of_rows
@@ -72,9 +73,7 @@ class Network(NamedTuple):
     replay: Rows
     progress: Rows  # one record
     batch: Rows  # one record, of room to work in
-    drawn: NDArray[np.int64]  # the places in `replay` of the latest batch
-    targets: NDArray[np.float64]  # of that batch
-    discounts: NDArray[np.float64]
+    draws: Rows  # of the latest batch
     place_values: NDArray[np.int64]  # of a packed state's facts; empty for a vector
     actions: tuple[int, ...]
 
@@ -105,7 +104,7 @@ class Network(NamedTuple):
         replay = aligned_zeros(len(self.replay), self.replay.dtype)
         used = self.progress["remembered"][0]
         replay[:used].view(np.uint8)[:] = self.replay[:used].view(np.uint8)
-        small = ("values", "facts", "is_valued", "newest", "drawn", "targets", "discounts")
+        small = ("values", "facts", "is_valued", "newest", "draws")
         return self._replace(
             **{name: getattr(self, name).copy() for name in small},
             layers=layers,
@@ -163,9 +162,7 @@ def new_network(space: Space, mind: NetworkMind, agent: Agent) -> Network:
         replay=new_replay(space, int(mind.replay)),
         progress=progress,
         batch=batch_kind.many(1),
-        drawn=np.zeros(MAX_BATCH, np.int64),
-        targets=np.zeros(MAX_BATCH),
-        discounts=np.zeros(MAX_BATCH),
+        draws=Draw.many(MAX_BATCH),
         place_values=np.zeros(0, np.int64) if space.shape else space.place_values,
         actions=tuple(range(actions)),
     )

@@ -65,7 +65,7 @@ def _weights(network: Network) -> Arrays:
     views: Arrays = {}
     for name, at in SETS.items():
         net = network.layers[at]
-        views |= {f"{name}_{part}": net[part] for part in net.dtype.names}
+        views |= {f"{name}_{part}": net[part] for part in ("w1", "b1", "w2", "b2", "b3")}
         views[f"{name}_w3"] = net.w3.T
     return views
 

@@ -12,7 +12,7 @@ DQN = Preset(
     Budget(episodes=175),
     opening_speed=500,
     settings={
-        **{"alpha": 0.001, "alpha_halflife": 10_000, "gamma": 0.8},
+        **{"alpha": 0.001, "alpha_halflife": 3000, "gamma": 0.8, "learn_every": 2},
         **{"epsilon": 1.0, "epsilon_decay": 0.999},
         # Straight steps cost a little, since a zigzag walls off less of the board.
         **{"death_reward": -20, "step_reward": -0.4, "turn_reward": 0.4},
