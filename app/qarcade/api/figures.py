@@ -93,7 +93,7 @@ def _commonest_states(run: Run) -> Picture:
     image = axes.imshow(values, cmap="viridis", aspect="auto")
     for (row, column), value in np.ndenumerate(values):
         star = " ★" if column == values[row].argmax() else ""
-        _write_on(axes, image, row, column, value, f"{value:.4g}{star}", 8)
+        _write_on(axes, image, row, column, float(value), f"{value:.4g}{star}", 8)
     labels = [senses.describe(state)[:70] for state in states]
     axes.set_yticks(range(len(states)), labels, size=8, parse_math=False)
     axes.set_xticks(range(values.shape[1]), senses.space.actions, parse_math=False)
@@ -105,5 +105,6 @@ def _commonest_states(run: Run) -> Picture:
 def _write_on(
     axes: Axes, image: AxesImage, row: int, column: int, value: float, text: str, size: float
 ) -> None:
-    colour = "white" if image.norm(value) < 0.6 else "black"
+    low, high = image.get_clim()
+    colour = "white" if value <= low + 0.6 * (high - low) else "black"
     axes.text(column, row, text, ha="center", va="center", color=colour, size=size)

@@ -87,7 +87,7 @@ class Learner:
         """Each action's value for a Gymnasium observation, or for facts in a tuple or a dict."""
         if self._reader is None or self._reader.setup is not self._run.setup:
             self._reader = StateReader(self._run.setup)
-        return np.array(self._run.q.look_up([self._reader.read(state)])[0])
+        return np.array(self._run.q.look_up(np.array([self._reader.read(state)]))[0])
 
     def act(self, state: Any) -> int:
         """The number of the best action, which `actions` names. The first wins a tie."""

@@ -49,7 +49,7 @@ def _from_facts(setup: Setup, given: Any) -> State:
     if isinstance(given, Mapping) and set(given) == set(names):
         given = [given[name] for name in names]
     if isinstance(given, int) and len(names) > 1 and not space.shape:
-        return _digit(Fact("the state's number", space.state_count), given)
+        return int(_digit(Fact("the state's number", space.state_count), given))
     values = given if isinstance(given, list | tuple) else [given]
     if isinstance(given, Mapping) or len(values) != len(names):
         raise UserError(f"a state of {setup.title} has these facts: {', '.join(names)[:300]}")

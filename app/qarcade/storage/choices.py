@@ -59,10 +59,10 @@ class Choices:
             task=self.game if isinstance(self.game, Game) else None,
             game=game,
             settings=self.settings,
-            layout=game and read_optional_map(self.map_file, game),
+            layout=read_optional_map(self.map_file, game) if game else None,
             actions=tuple(self.actions),
         )
-        run, notes = saves.load(path, game and game.name, self.preset, hints)
+        run, notes = saves.load(path, game.name if game else None, self.preset, hints)
         run = run.relaunched(self.agent, self.seed)
         change(run, self.settings, self.map_file)
         return Loaded(run, notes)

@@ -44,7 +44,7 @@ def check_whole(table: BareTable, setup: Setup, numbering: Numbering) -> list[st
     if not 0 < count < total:
         return []
     labels = sorted(table.labels or ())
-    is_unbroken = labels in ([(at,) for at in range(first, first + count)] for first in (0, 1))
+    is_unbroken = labels[0] in [(0,), (1,)] and labels[-1] == (labels[0][0] + count - 1,)
     if layout_of(setup).headerless or (is_unbroken and 3 * count < 2 * total):
         _refuse_shape(table, setup, numbering)
     return [f"it has {count:,} of the task's {total:,} states, and the rest count as untried"]

@@ -33,7 +33,7 @@ class Header(NamedTuple):
 
 def listed_rows(table: Table, space: Space) -> NDArray[np.intp]:
     """The table's rows in the file's order: sorted by the first column, then by the next."""
-    return table.filled.start + space.sorting_order(table.states[table.filled])
+    return space.sorting_order(table.states[table.filled]) + int(table.filled.start)
 
 
 def stored(values: NDArray[Any]) -> NDArray[np.float32]:
