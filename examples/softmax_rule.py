@@ -2,8 +2,8 @@
 
     python main.py watch treasure --preset cliff --code examples/softmax_rule.py
 
-ε-greedy jumps off the cliff as readily as it tries a harmless detour. Softmax tries a move less often
-the worse it looks.
+ε-greedy jumps off the cliff as readily as it tries a harmless detour. The worse a move looks,
+the less often softmax tries it.
 """
 
 import math

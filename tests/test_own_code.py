@@ -63,7 +63,8 @@ def state(game, settings):
     danger = tuple(game.is_blocked(x + dx, y + dy) for dx, dy in WAYS)
     if y == 9:
         return {"wide": wide, "word": word, "danger": danger, "share": 2**-game.length, "tail": 0}
-    return {"word": word, "wide": wide, "danger": danger, "share": -y // 7 / 3, "tail": game.body[-1][1] > y}
+    tail = game.body[-1][1] > y
+    return {"word": word, "wide": wide, "danger": danger, "share": -y // 7 / 3, "tail": tail}
 """
 
 

@@ -4,6 +4,7 @@ import re
 import threading
 import weakref
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -208,8 +209,9 @@ class Binding:
 
     def _note_failure(self, function: Any, message: str) -> None:
         file, line, _ = place_of(function)
-        lines = re.findall(rf"{re.escape(file)}(?:\", line | \()(\d+)", message)
-        reason = NotPureError(file, int(lines[0]) if lines else line, "this line")
+        named = re.findall(rf"{re.escape(Path(file).name)}(?:\", line | \()(\d+)", message)
+        line = next((int(number) for number in named if int(number) != line), line)
+        reason = NotPureError(file, line, "this line")
         self.slow_note = self.slow_note or str(reason)
 
 
