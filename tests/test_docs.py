@@ -1,5 +1,6 @@
 """The examples in the docs are run as they are written."""
 
+import json
 import os
 import re
 import shutil
@@ -42,6 +43,24 @@ def test_the_python_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks("python.md", "python")), {})
     assert (tmp_path / "snake.qtable").exists()
+
+
+def test_the_way_to_a_better_snake(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    new, *measure = commands("own-code.md")
+    better, in_python = blocks("own-code.md", "python")
+
+    def length():
+        main([*measure[0], "--saves", "."])
+        main([*measure[1], "--json", "--episodes", "100"])
+        return json.loads(capsys.readouterr().out.splitlines()[-1])["mean_score"]
+
+    main(new)
+    first = length()
+    (tmp_path / "my_snake.py").write_text(better)
+    assert length() > first + 10 > 35
+    assert "plain Python" not in capsys.readouterr().err
+    exec(in_python, {})
 
 
 @pytest.mark.parametrize("page", ["assignment.md", "command-line.md", "python.md"])

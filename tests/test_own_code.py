@@ -79,7 +79,7 @@ def write(tmp_path):
 
 def in_python(run, steps):
     """Steps in which the user's functions stay Python."""
-    run.loop.prepare(run._arguments(0, 0))
+    run.loop.prepare(run.seat())
     for _ in range(steps // 1000):
         run.advance(1000)
     assert not run.setup.binding.is_compiled

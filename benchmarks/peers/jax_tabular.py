@@ -1,4 +1,4 @@
-"""One Q-learning agent in a jitted JAX scan. The random numbers are drawn in bulk beforehand."""
+"""Q-learning in a jitted JAX scan, vmapped over seeds. Random numbers are drawn in bulk."""
 
 import time
 from collections.abc import Callable
@@ -13,9 +13,15 @@ COLS, ROWS, STRIDE = 32, 18, 34
 CHUNK = 1 << 16  # so that the random numbers stay in the cache
 
 
-def timed_scan(step: Callable[[Any, Any], Any], start: Any, steps: int) -> float:
+def timed_scan(step: Callable[[Any, Any], Any], start: Any, steps: int, width: int) -> float:
+    """Steps a second, of all `width` agents together."""
+    shape: tuple[int, ...] = (CHUNK,)
+    if width > 1:
+        step, shape = jax.vmap(step), (CHUNK // width, width)
+        start = jax.tree.map(lambda part: jnp.stack([part] * width), start)
+
     def chunk(carry: Any, key: Any) -> Any:
-        return jax.lax.scan(step, carry, jax.random.bits(key, (CHUNK,)))
+        return jax.lax.scan(step, carry, jax.random.bits(key, shape))
 
     keys = jax.random.split(jax.random.key(0), steps // CHUNK)
     train = jax.jit(lambda *given: jax.lax.scan(chunk, *given)).lower(start, keys).compile()
@@ -29,7 +35,7 @@ def choose(values: Any, bits: Any, epsilon: Any) -> Any:
     return jnp.where(explores, ((bits >> 16) % len(values)).astype(jnp.int32), values.argmax())
 
 
-def taxi(steps: int) -> float:
+def taxi(steps: int, width: int = 1) -> float:
     env: Any = gymnasium.make("Taxi-v4").unwrapped
     table = np.array([[env.P[s][a][0] for a in range(6)] for s in range(500)])
     targets, rewards, ends = (
@@ -46,10 +52,10 @@ def taxi(steps: int) -> float:
         over = ended | (age == 199)
         return (q, jnp.where(over, starts[(bits >> 8) % 300], s_next), (age + 1) * ~over), None
 
-    return timed_scan(step, (jnp.zeros((500, 6)), starts[0], jnp.int32(0)), steps)
+    return timed_scan(step, (jnp.zeros((500, 6)), starts[0], jnp.int32(0)), steps, width)
 
 
-def snake(steps: int) -> float:
+def snake(steps: int, width: int = 1) -> float:
     """Each square holds the time at which the head entered it, so nothing is ever cleared."""
     inside = np.pad(np.ones((ROWS, COLS), bool), 1).ravel()
     squares, middle = jnp.array(np.flatnonzero(inside), "i4"), 10 * STRIDE + 17
@@ -78,4 +84,4 @@ def snake(steps: int) -> float:
 
     numbers = map(jnp.int32, (1, middle, -1, 1, squares[0], 0, 0))
     entered = jnp.array(np.where(inside, -1, 2**31 - 1), "i4")
-    return timed_scan(step, (jnp.zeros((256, 5)), entered, *numbers, jnp.float32(1)), steps)
+    return timed_scan(step, (jnp.zeros((256, 5)), entered, *numbers, jnp.float32(1)), steps, width)

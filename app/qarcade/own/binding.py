@@ -18,6 +18,8 @@ from qarcade.core.callbacks import Callback, address_of
 from qarcade.core.compiling import IS_OFF
 from qarcade.core.errors import CodeError
 from qarcade.core.machine_code import Job
+from qarcade.core.mistakes import fault, mistake, place_of
+from qarcade.core.randomness import Randomness
 from qarcade.core.record import SCALARS, with_array
 from qarcade.core.settings import Value
 from qarcade.games.game import Actions, Game, Rules, Senses
@@ -25,9 +27,7 @@ from qarcade.own import hooks, in_machine_code, in_python, purity
 from qarcade.own.code import ARGUMENTS, Code
 from qarcade.own.hooks import IN_PYTHON, MEMO, POINTERS, ROLES
 from qarcade.own.in_python import Context
-from qarcade.core.mistakes import fault, mistake, place_of
 from qarcade.own.purity import NotPureError
-from qarcade.core.randomness import Randomness
 from qarcade.own.reader import Reader
 from qarcade.own.translation import translate
 from qarcade.own.vocabulary import OpenSpace, too_many

@@ -10,10 +10,10 @@ from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.core.chance import Stream, first_seed, reseed
 from qarcade.core.compiling import SMALL_JOB
 from qarcade.core.errors import UserError
+from qarcade.core.randomness import Randomness
 from qarcade.core.record import Rows
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, Budget
-from qarcade.core.randomness import Randomness
 from qarcade.training.calling import Calling
 from qarcade.training.history import RECENT, History, Tally
 from qarcade.training.loop import LastStep, Parts, make_loop
@@ -58,7 +58,7 @@ class Player:
 
     def prepare(self, urgent: bool = True) -> None:
         """Wait for the machine code. No result depends on when it arrives."""
-        self.loop.prepare(self._arguments(0, 0), urgent)
+        self.loop.prepare(self.seat(), urgent)
         if self.setup.binding:
             self.setup.binding.prepare()
 
@@ -81,7 +81,7 @@ class Player:
             self._make_room()
             try:
                 with Calling(self.setup, self.world, self.randomness):
-                    self.loop.at_once(*self._arguments(until_step, until_episode))
+                    self.loop.at_once(*self.seat(until_step, until_episode))
             except UserError:
                 self._forget_game()
                 raise
@@ -121,7 +121,8 @@ class Player:
         """The next step will not follow on from the last one."""
         self.mind.decided = UNDECIDED
 
-    def _arguments(self, until_step: int, until_episode: int) -> tuple[Any, ...]:
+    def seat(self, until_step: int = 0, until_episode: int = 0) -> tuple[Any, ...]:
+        """The loop's arguments."""
         parts = self.world, self.q, self.mind, self.tally, self.history, self.last
         return *parts, until_step, until_episode
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from qarcade.agents import find_agent
 from qarcade.agents.agent import QFunction
-from qarcade.agents.mind import UNDECIDED
 from qarcade.agents.optimism import hope_again
 from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed
@@ -126,11 +125,11 @@ class Run(Player):
         kept = mind.decided, mind.explored, mind.epsilon_now
         mind.decided, mind.explored, pupil.randomness = action, False, self.randomness
         try:
-            getattr(self.q, "forget_game", tuple)()
+            self.q.forget_game()
             pupil.advance(1)
         finally:
             self.q = pupil.q
-            getattr(self.q, "forget_game", tuple)()
+            self.q.forget_game()
             mind.decided, mind.explored, mind.epsilon_now = kept
         return pupil.last
 
@@ -171,7 +170,7 @@ class Run(Player):
 
     def _forget_game(self) -> None:
         super()._forget_game()
-        getattr(self.q, "forget_game", tuple)()
+        self.q.forget_game()
 
     def _make_room(self) -> None:
         super()._make_room()

@@ -1,14 +1,14 @@
 """Getting machine code ready ahead of time. Call these off the thread that draws."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from qarcade.core.chance import Stream
 from qarcade.core.compiling import SMALL_JOB
 from qarcade.training.episode import Episode
-from qarcade.training.run import FrozenPlayer, Run
+from qarcade.training.player import FrozenPlayer
+from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 
 Report = Callable[[str, float], object]  # what is being done, and the share that is done
@@ -31,7 +31,3 @@ def load_loops(setup: Setup, urgent: bool = True) -> None:
     run = Run(setup)
     run.prepare(urgent)
     FrozenPlayer(setup, run.q, Stream.SHOWCASE).prepare(urgent)
-
-
-def compiled_elsewhere(function: Callable[..., Any], *args: Any, report: Any = None) -> Any:
-    return function(*args)
