@@ -57,7 +57,7 @@ def test_a_mistake_is_told_in_a_few_lines(tmp_path, capsys, source, line, cause)
     file = tmp_path / "mine.py"
     file.write_text(source)
     with pytest.raises(SystemExit) as stop:
-        main(["train", "snake", "--code", str(file), "--saves", str(tmp_path)])
+        main(["train", "snake", "--code", str(file), "--steps", "1e6", "--saves", str(tmp_path)])
     told = capsys.readouterr().err
     assert stop.value.code == 2
     assert f"mine.py, line {line}" in told

@@ -4,9 +4,11 @@ import pygame
 import pytest
 
 from qarcade.ui import own_code
-from qarcade.ui.explanation import update_sums
+from qarcade.ui.explanation import update_lines
 
-FIRST = "def state(game):\n    return {'side': 'left' if game.apple[0] < game.head[0] else 'right'}\n"
+FIRST = (
+    "def state(game):\n    return {'side': 'left' if game.apple[0] < game.head[0] else 'right'}\n"
+)
 
 
 @pytest.fixture
@@ -79,7 +81,7 @@ def test_step_shows_their_update_beside_the_textbooks(app, tmp_path):
     app.click("Run it")
     app.click("Step")
     now = app.worker.snapshot
-    results = {line[0]: line[-1] for line in update_sums(now.setup, now.last)}
+    results = {line[0]: line[-1] for line in update_lines(now.setup, now.last)}
     assert results["your update gave"] == "7"
     assert results["Q-learning gives"] != "7"
 

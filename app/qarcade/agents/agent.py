@@ -101,6 +101,7 @@ class Agent:
     on_policy: bool = False  # A′ is chosen before `learn`, which finds it in `mind.decided`
     finish: Callable[[Any, Any], None] = nothing_to_finish  # (q, mind), after a game's last `learn`
     settings: Mapping[str, Value] = field(default_factory=dict)  # its defaults, on others' presets
+    steps: int | None = None  # its budget on others' presets, if theirs would take far too long
     memory: type[Record] | None = None  # what a tabular rule keeps a list of: moves, or a model
     # (the last step, the settings), where *Step*'s usual sum is not this rule's
     explain: Callable[[Any, Mapping[str, Value]], list[Line]] | None = None

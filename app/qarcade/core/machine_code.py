@@ -52,7 +52,11 @@ class Job:
             if not self.is_done():
                 self._clear()
             teach_numba(self.function)
-            machine_code = self._compile()
+            try:
+                machine_code = self._compile()
+            except (ImportError, AttributeError):  # it names a module or a class that has moved
+                self._clear()
+                machine_code = self._compile()
             (self.folder / "seal").write_bytes(self._seal())  # its date is that of the last use
         return machine_code
 

@@ -4,7 +4,6 @@ import re
 import threading
 import weakref
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,6 +26,7 @@ from qarcade.own import hooks, in_machine_code, in_python, purity
 from qarcade.own.code import ARGUMENTS, Code
 from qarcade.own.hooks import IN_PYTHON, MEMO, POINTERS, ROLES
 from qarcade.own.in_python import Context
+from qarcade.own.native import failing_fast
 from qarcade.own.purity import NotPureError
 from qarcade.own.reader import Reader
 from qarcade.own.translation import translate
@@ -199,7 +199,7 @@ class Binding:
                 len(ARGUMENTS[role]) : function.__code__.co_argcount
             ]
             translated = in_machine_code.with_settings(
-                translate(function, view, ("settings", *last), takes),
+                failing_fast(translate(function, view, ("settings", *last), takes)),
                 self.code.takes_settings(role),
                 self._context,
             )
@@ -209,7 +209,8 @@ class Binding:
 
     def _note_failure(self, function: Any, message: str) -> None:
         file, line, _ = place_of(function)
-        named = re.findall(rf"{re.escape(Path(file).name)}(?:\", line | \()(\d+)", message)
+        # The process that compiles is not always told the name of the file.
+        named = re.findall(rf"(?:{re.escape(file)}|<dynamic-code>)(?:\", line | \()(\d+)", message)
         line = next((int(number) for number in named if int(number) != line), line)
         reason = NotPureError(file, line, "this line")
         self.slow_note = self.slow_note or str(reason)

@@ -24,6 +24,7 @@ from qarcade.own.hooks import (
     pointer,
 )
 from qarcade.own.in_python import FLOAT64, LARGEST_REWARD, Context, Hook
+from qarcade.own.native import failing_fast
 from qarcade.own.translation import like_python
 from qarcade.own.vocabulary import MAX_FACTS
 
@@ -59,6 +60,21 @@ def ask_python(owner: Hooked, role: int, first: int, second: int) -> int:
     return call_unchecked(pointer(owner, IN_PYTHON + role), first, second)
 
 
+def or_else_python(hook: Hook, role: int, dtype: np.dtype[Any]) -> Hook:
+    """Nothing may be raised past this: behind a pointer, an exception would look like a 0."""
+
+    hook = failing_fast(hook)
+
+    @like_python
+    def guarded(first: int, second: int) -> int:
+        try:
+            return hook(first, second)
+        except Exception:
+            return ask_python(array_at(first, 1, dtype)[0], role, first, second)
+
+    return guarded
+
+
 def with_settings(function: Any, takes_settings: bool, context: Context) -> Callable[..., Any]:
     """The function, taking the record with the knobs as its first argument."""
     dtype = context.settings
@@ -80,10 +96,7 @@ def state_hook(state: Any, context: Context, takes: str) -> Hook:
     @like_python
     def number(address: int, _: int) -> int:
         world = array_at(address, 1, dtype)[0]
-        try:
-            key = state(world, 0, view(world))
-        except Exception:
-            return ask_python(world, STATE, address, 0)
+        key = state(world, 0, view(world))
         memo = array_at(pointer(world, MEMO), MEMO_SIZE, INT64)
         answer = recall(memo, key)
         if answer == UNKNOWN:
@@ -96,11 +109,7 @@ def state_hook(state: Any, context: Context, takes: str) -> Hook:
     def digits(address: int, _: int) -> int:
         world = array_at(address, 1, dtype)[0]
         keys = world.own_keys[: min(len(world.own_facts), MAX_FACTS)]
-        try:
-            misfit = state(world, keys, view(world))
-        except Exception:
-            misfit = 1
-        if misfit:
+        if state(world, keys, view(world)) != 0:  # it gave another number of facts
             return ask_python(world, STATE, address, 0)
         memo, least = array_at(pointer(world, MEMO), MEMO_SIZE, INT64), 0
         for i in range(len(keys)):
@@ -113,7 +122,7 @@ def state_hook(state: Any, context: Context, takes: str) -> Hook:
                 remember(memo, keys[i], world.own_facts[i])
         return 0
 
-    return number if takes == "number" else digits
+    return or_else_python(number if takes == "number" else digits, STATE, dtype)
 
 
 def reward_hook(reward: Any, context: Context) -> Hook:
@@ -122,16 +131,13 @@ def reward_hook(reward: Any, context: Context) -> Hook:
     @like_python
     def hook(address: int, action: int) -> int:
         world = array_at(address, 1, dtype)[0]
-        try:
-            paid = float(reward(world, view(world.before), action, view(world), world.own_reward))
-        except Exception:
-            paid = np.nan
+        paid = float(reward(world, view(world.before), action, view(world), world.own_reward))
         if not abs(paid) < LARGEST_REWARD:
             return ask_python(world, REWARD, address, action)
         world.own_reward = paid
         return 0
 
-    return hook
+    return or_else_python(hook, REWARD, dtype)
 
 
 def choose_hook(choose: Any, context: Context) -> Hook:
@@ -140,13 +146,10 @@ def choose_hook(choose: Any, context: Context) -> Hook:
     @like_python
     def hook(address: int, _: int) -> int:
         mind = array_at(address, 1, dtype)[0]
-        try:
-            action = choose(mind, mind.offered[:count]) | 0  # `| 0` lets only whole numbers compile
-        except Exception:
-            action = UNKNOWN
+        action = choose(mind, mind.offered[:count]) | 0  # `| 0` lets only whole numbers compile
         return action if 0 <= action < count else ask_python(mind, CHOOSE, address, 0)
 
-    return hook
+    return or_else_python(hook, CHOOSE, dtype)
 
 
 def update_hook(update: Any, context: Context) -> Hook:
@@ -166,4 +169,4 @@ def update_hook(update: Any, context: Context) -> Hook:
         q[step.state, step.action] = old
         return ask_python(mind, UPDATE, address, table_address)
 
-    return hook
+    return or_else_python(hook, UPDATE, dtype)

@@ -28,6 +28,22 @@ def by_types(*uses: Any) -> Callable[[Any], Any]:
     return mark
 
 
+def failing_fast(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The same function. If it cannot be typed, its callers give up at once, and do not retry."""
+
+    def caller(*kinds: Any) -> Any:
+        import numba
+
+        compiled_function = numba.njit(**vars(function)["numba_options"])(function)
+        try:
+            compiled_function.compile(tuple(map(numba.types.unliteral, kinds)))
+        except numba.NumbaError as error:
+            raise RuntimeError(str(error)) from None  # numba retries only its own errors
+        return lambda *kinds: compiled_function(*kinds)
+
+    return by_types(function)(caller)  # type: ignore[no-any-return]
+
+
 def is_a(kind: Any, *names: str) -> bool:
     from numba import types
 
@@ -127,7 +143,9 @@ def key_of(value: Any, salt: Any, unused: Any) -> Any:
         return of_word
     if is_a(value, "UniTuple", "List", "Array"):
         return of_sequence
-    return of_mixed_tuple if is_a(value, "Tuple") and len(value) else None
+    if is_a(value, "Tuple") and len(value):
+        return of_mixed_tuple
+    raise RuntimeError(f"a fact of type {value} has no key")
 
 
 @by_types(salted, key_of)

@@ -146,7 +146,9 @@ class Setup:
 
     @property
     def budget(self) -> Budget:
-        return self.preset.rule_budgets.get(self.agent.name, self.preset.budget)
+        has_own = self.agent.steps and self.agent.name != self.preset.agent
+        usual = Budget(steps=self.agent.steps) if has_own else self.preset.budget
+        return self.preset.rule_budgets.get(self.agent.name, usual)
 
     @cached_property
     def declared(self) -> Mapping[str, Setting]:
