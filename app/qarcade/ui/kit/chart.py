@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from qarcade.core.record import Floats
 from qarcade.ui.kit import sprites
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_left, cut_top, inset
+from qarcade.ui.kit.sprites import Art
 from qarcade.ui.kit.theme import (
     BACKGROUND,
     FAINT,
@@ -27,6 +29,9 @@ from qarcade.ui.kit.theme import (
 from qarcade.ui.kit.words import brief, count, minus
 
 TICK_SIZE = 12
+# With several lines, each carries a mark, so that colour is not the only sign.
+MARKS = (sprites.wedge, sprites.cross, sprites.star, sprites.chevron, sprites.arrow, sprites.disc)
+MARK_SPACING = 110
 ROUND_LEVELS = np.unique(np.outer([-3, -1, 0, 1, 3], 10.0 ** np.arange(13)))
 
 
@@ -38,7 +43,7 @@ class Series:
     colour: Colour
     dots: bool = False
     band: tuple[Floats, Floats] | None = None
-    width: float = 1.8
+    is_faint: bool = False  # a thin line behind the others
 
 
 @dataclass
@@ -78,9 +83,23 @@ class Chart:
                 if each.dots or len(points) == 1:
                     ui.pictures(sprites.disc, points, 5, each.colour)
                 else:
-                    ui.line(points, each.colour, each.width)
+                    ui.line(points, each.colour, 1 if each.is_faint else 1.8)
+                    self._draw_marks(ui, each, points)
         if ui.hovering(plot):
             self._hover(ui, shown)
+
+    def _mark_of(self, series: Series) -> Art | None:
+        lines = [each for each in self.series if not each.dots and not each.is_faint]
+        marks = (mark for each, mark in zip(lines, cycle(MARKS)) if each is series)
+        return next(marks, None) if len(lines) > 1 else None
+
+    def _draw_marks(self, ui: Controls, series: Series, points: Floats) -> None:
+        if mark := self._mark_of(series):
+            first = points[0, 0] + MARK_SPACING * (MARKS.index(mark) + 1) / len(MARKS)
+            across = np.arange(first, points[-1, 0], MARK_SPACING)
+            ui.pictures(
+                mark, np.column_stack([across, np.interp(across, *points.T)]), 11, series.colour
+            )
 
     def _fit(self, shown: list[Series]) -> None:
         xs = np.concatenate([each.x for each in shown])
@@ -146,7 +165,9 @@ class Chart:
             key = cut_left(row, 14, 5)
             if row.width < 30:
                 return
-            ui.fill(inset(key, 4, 6) if each.dots else inset(key, 0, 7.5), each.colour, 3)
+            ui.fill(inset(key, 4, 6) if each.dots else inset(key, 0, 8), each.colour, 3)
+            if mark := self._mark_of(each):
+                ui.picture(mark, key.center, 11, each.colour)
             width = min(ui.width_of(each.name, SMALL), row.width)
             ui.text(each.name, cut_left(row, width, 14), SMALL, MUTED)
 

@@ -11,7 +11,7 @@ from qarcade.ui.kit.layout import centred, cut_bottom, cut_left, cut_right, cut_
 from qarcade.ui.kit.moments import Effects, Moment
 from qarcade.ui.kit.theme import BACKGROUND, BAD, GOLD, LARGE, MUTED, PANEL, RADIUS, SMALL, TEXT
 from qarcade.ui.kit.words import brief, spaced
-from qarcade.ui.panels.popups import Popups
+from qarcade.ui.panels.popups import ROUTINE, Popups
 from qarcade.ui.renderers import look_of
 from qarcade.ui.renderers.look import Insight, Overlay
 
@@ -106,7 +106,7 @@ class Board:
         spot = self.look.spot(ui, self.area, world) if self.look.spot else self.area.center
         if moment and (speed <= SMOOTH_SPEED or world.over):
             self._effects.start(ui, moment, spot, self.audible and speed <= AUDIBLE_SPEED)
-        if self.shows_rewards:
+        if self.shows_rewards and (speed <= SMOOTH_SPEED or moment not in ROUTINE):
             self.popups.add(spot, float(world.last_reward), explored, moment)
 
     def _phase(self, ui: Controls, speed: float) -> float:

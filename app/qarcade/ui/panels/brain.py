@@ -81,14 +81,14 @@ def draw_move(ui: Controls, area: FRect, setup: Setup, last: LastStep) -> None:
     ui.region(row, before)
 
 
-def draw_equation(ui: Controls, area: FRect, equation: str) -> None:
+def draw_equation(ui: Controls, area: FRect, equation: str, size: float = SMALL) -> None:
     for line in equation.splitlines():
-        row = cut_top(area, 20, 1)
+        row = cut_top(area, size + 7, 1)
         left, arrow, right = line.partition("←")
-        ui.text(left, cut_left(row, ui.width_of(left, SMALL), 0), SMALL, ui.accent)
+        ui.text(left, cut_left(row, min(ui.width_of(left, size), row.width), 0), size, ui.accent)
         if arrow:  # the font has none
-            ui.picture(sprites.arrow, cut_left(row, 12, 0).center, 11, ui.accent, turn=90)
-            ui.text(right, row, SMALL, ui.accent)
+            ui.picture(sprites.arrow, cut_left(row, size, 0).center, size - 2, ui.accent, turn=90)
+            ui.text(right, row, size, ui.accent)
 
 
 def draw_sums(ui: Controls, area: FRect, sums: Sequence[Sum]) -> None:

@@ -79,7 +79,7 @@ class Curve:
         chart = self.chart(ui, now, session.optimum)
         if previous and self.metric != "Endings":
             before = self.chart(ui, previous).series[0]
-            chart.series.insert(0, Series("previous run", before.x, before.y, FAINT, width=1))
+            chart.series.insert(0, Series("previous run", before.x, before.y, FAINT, is_faint=True))
         return chart
 
     def chart(
@@ -100,7 +100,8 @@ class Curve:
         if metric == "Endings":
             for number, name in enumerate(game.outcomes):
                 shares = smoothed(curve, curve["outcomes"][:, number])[kept]
-                chart.series.append(Series(spaced(name), x, shares, SERIES[number]))
+                if shares.any():
+                    chart.series.append(Series(spaced(name), x, shares, SERIES[number]))
             return chart
         if metric == "ε":
             chances = (curve["epsilon"] / curve["episodes"])[kept]

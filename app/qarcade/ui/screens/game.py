@@ -9,7 +9,6 @@ from typing import NamedTuple
 import pygame
 from pygame import Event, FRect
 
-from qarcade.core.record import Floats
 from qarcade.storage.maps import MAP_SUFFIXES
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -48,20 +47,11 @@ from qarcade.ui.panels.settings import SettingsPanel
 from qarcade.ui.panels.stats import draw_stats
 from qarcade.ui.panels.table import TablePanel
 from qarcade.ui.panels.views import opening_overlay
-from qarcade.ui.renderers.look import Insight
 from qarcade.ui.screens.planning import plan_on
 from qarcade.ui.screens.then_and_now import ThenAndNow
 from qarcade.ui.session import Session
 from qarcade.ui.shell import Screen, Shell
 
-TABS = {
-    "Brain": "What it sees, and why it moves as it does.",
-    "Table": "Browse everything that it has learned.",
-    "Senses": "Choose what it senses, or write your own code.",
-    "Results": "How good it is, replays and export.",
-    "Settings": "Change how it learns, its rewards and its world.",
-    "Map": "Paint the map, or load another.",
-}
 LONGEST_FRAME_SECONDS = 0.25
 PLAYERS = {"Agent": "Let the agent train (H).", "You": "Play it yourself (H)."}
 
@@ -87,20 +77,22 @@ class GameScreen(Screen):
         shell, session, board, table = self.shell, self.session, self.board, TablePanel()
         settings = SettingsPanel(shell, session, self.restart, self._switch_rule)
         senses = SensesPanel(shell, session, self.code_file, self.restart)
+        results = ResultsPanel(shell, session, board, self.curve)
         tabs = {
             "Brain": Tab(
-                TABS["Brain"], lambda ui, area: draw_brain(ui, area, board, self.step_to_change)
+                "What it sees, and why it moves as it does.",
+                lambda ui, area: draw_brain(ui, area, board, self.step_to_change),
             ),
             "Table": Tab(
-                TABS["Table"],
+                "Browse everything that it has learned.",
                 lambda ui, area: table.draw(ui, area, session.worker.copy, board.insight.state),
             ),
-            "Senses": Tab(TABS["Senses"], senses.draw),
-            "Results": Tab(TABS["Results"], ResultsPanel(shell, session, board, self.curve).draw),
-            "Settings": Tab(TABS["Settings"], settings.draw),
+            "Senses": Tab("Choose what it senses, or write your own code.", senses.draw),
+            "Results": Tab("How good it is, replays and exports.", results.draw),
+            "Settings": Tab("Change how it learns, its rewards and its world.", settings.draw),
         }
         if self._editor:
-            tabs["Map"] = Tab(TABS["Map"], self._editor.draw)
+            tabs["Map"] = Tab("Paint the map, or load another.", self._editor.draw)
         return tabs
 
     # What the user can do
@@ -258,7 +250,7 @@ class GameScreen(Screen):
         self.code_file.tick()
         self._speed_up()
         top, body = draw_frame(ui, self.shell, self.title)
-        self.draw_top(ui, top)
+        self._draw_top(ui, top)
         self._draw_bar(ui, cut_bar(body))
         if self.play:
             side = cut_side(ui, body)
@@ -275,15 +267,15 @@ class GameScreen(Screen):
         side = cut_side(ui, body)
         self.curve.draw(ui, cut_bottom(body, min(176, body.height * 0.3), 12), self.session)
         editor = self._editor if self.tab == "Map" else None
-        insight, values = self.board.draw_live(ui, body, self.paused, editor)
+        self.board.draw_live(ui, body, self.paused, editor)
         draw_stats(ui, cut_bottom(side, 96), self.session)
         ui.chips(cut_top(side, CHIP + 2, 10), self.tabs(), self.tab, partial(setattr, self, "tab"))
-        self.draw_tab(ui, side, insight, values)
+        self.panels[self.tab].draw(ui, side)
 
     def tabs(self) -> dict[str, str]:
         return {name: tab.tip for name, tab in self.panels.items()}
 
-    def draw_top(self, ui: Controls, top: FRect) -> None:
+    def _draw_top(self, ui: Controls, top: FRect) -> None:
         setup = self.session.setup
         tip = "Choose other senses and settings."
         ui.picker(cut_left(top, 150, 12), setup.preset.name, tip, self._pick_preset)
@@ -299,9 +291,6 @@ class GameScreen(Screen):
         summary = f"With {setup.code.name}." if setup.code else setup.preset.summary
         ui.text(summary, top, SMALL, MUTED)
         ui.region(top, summary)
-
-    def draw_tab(self, ui: Controls, area: FRect, insight: Insight, values: Floats) -> None:
-        self.panels[self.tab].draw(ui, area)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         worker = self.session.worker

@@ -21,12 +21,14 @@ RIDGES = (  # colour, how fast it scrolls, base line, height, jaggedness
 SCATTER = np.random.default_rng(5).random((40, 2))
 MILE = 0.016  # of the scene's height
 GROUND = 0.84
+HELD_FRAMES = 15
 WAGON_PLACE = 0.4  # of the scene's width
 
 
 class TrailRenderer:
     def __init__(self) -> None:
         self._log = DayLog()
+        self._day, self._pose, self._frames_to_hold = 0, TRAVEL, 0
 
     def draw(self, canvas: Canvas, area: FRect, trail: Trail, phase: float) -> None:
         travelling = trail.last_move == TRAVEL
@@ -36,10 +38,18 @@ class TrailRenderer:
         seasons = DIFFICULTIES[trail.difficulty] == "seasons"
         scene.draw_land(round((shown / trail.goal) ** 2 * 12) / 14 if seasons else 0)
         scene.draw_landmarks(trail.goal)
-        scene.draw_party(trail, phase)
+        scene.draw_party(trail, self._pose_for(trail), phase)
         if area.height > 250:
             draw_gauges(canvas, area, trail, miles)
             self._log.draw(canvas, area, trail)
+
+    def _pose_for(self, trail: Trail) -> int:
+        """The latest move, but held for a moment where days are skipped, or it would flicker."""
+        days, self._day = trail.steps - self._day, trail.steps
+        self._frames_to_hold -= 1
+        if self._frames_to_hold <= 0 or days < 0 or trail.over:
+            self._pose, self._frames_to_hold = trail.last_move, HELD_FRAMES if days > 1 else 0
+        return self._pose
 
 
 class Scene:
@@ -119,10 +129,10 @@ class Scene:
                     label = FRect(x - 90, self.area.y + 0.715 * self.unit, 180, 18)
                     self.canvas.text(name, label, SMALL, art.DARK_WOOD, True, "center")
 
-    def draw_party(self, trail: Trail, phase: float) -> None:
+    def draw_party(self, trail: Trail, pose: int, phase: float) -> None:
         x, unit = self.wagon_x, self.unit
         rolled = self.scroll / unit
-        stride = round(5 * np.sin(rolled * 40)) if trail.last_move == TRAVEL else 0
+        stride = round(5 * np.sin(rolled * 40)) if pose == TRAVEL else 0
         self.stand(art.ox, x + unit * 0.29, GROUND, 0.24, stride)
         self.stand(art.wagon, x, GROUND, 0.38)
         for offset, size in ((-0.095, 0.135), (0.075, 0.11)):
@@ -130,12 +140,12 @@ class Scene:
 
         if trail.over and trail.outcome not in (ARRIVED, TIMEOUT):
             self.stand(art.grave, x + unit * 0.52, 0.88, 0.16)
-        elif trail.last_move == REST:
+        elif pose == REST:
             self.stand(art.pioneer, x + unit * 0.48, 0.92, 0.2, "sit")
             self.stand(
                 art.campfire, x + unit * 0.6, 0.92, 0.12, (trail.steps + int(phase * 3)) % 3 * 5 - 5
             )
-        elif trail.last_move == HUNT:
+        elif pose == HUNT:
             self.stand(art.pioneer, x + unit * 0.5, 0.8, 0.2, "aim")
             self.stand(art.deer, x + unit * (0.82 + trail.gained % 3 * 0.03), 0.76, 0.17)
         else:
