@@ -10,11 +10,15 @@ import pytest
 from qarcade.cli import main
 from qarcade.core.errors import UserError
 from qarcade.games.game import Budget
+from qarcade.own.code import read_code
 from qarcade.storage.comparison_report import ComparisonReport
 from qarcade.training import comparison_text
 from qarcade.training.evaluation import evaluate, summarise
 from qarcade.training.measures import band, range_to_show
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
 from qarcade.training.variants import vary
+from qarcade.ui.screens.game import open_run
 from tests.helpers import ROOT, trained
 
 GAMMAS = {"gamma": ["0.5", ".9"]}
@@ -75,8 +79,8 @@ def test_a_setting_goes_only_to_the_rules_that_have_it():
 
 
 def test_varying_the_rule_keeps_the_senses():
-    with pytest.raises(UserError, match="classic cannot use dqn"):
-        vary("snake", {"agent": ["q-learning", "dqn"]})
+    table, network = vary("snake", {"agent": ["dqn", "q-learning"]}).setups.values()
+    assert table.senses is network.senses is Setup.choose("snake").senses
 
 
 def test_defaults_that_differ_are_named_until_they_are_held():
@@ -130,6 +134,34 @@ def test_a_users_name_for_a_setting_stays_text(tmp_path):
     assert "&lt;b&gt;" in page
     assert comparison_text.table(comparison, "score")[1][3] in page
     assert "data:image/png" in page
+
+
+COUNTING_CODE = """
+SETTINGS = {"bonus": 1.0}
+calls = []
+
+def reward(before, action, after, default, settings):
+    calls.append(action)
+    return settings.bonus * len(calls)
+"""
+
+
+def counting_code(tmp_path):
+    (tmp_path / "mine.py").write_text(COUNTING_CODE)
+    return tmp_path / "mine.py"
+
+
+def test_each_trial_starts_with_a_users_variables_afresh(tmp_path, capsys):
+    command = "compare snake --vary bonus=1,2 --set alpha=0 --seeds 2 --steps 500 --json --code"
+    main([*command.split(), str(counting_code(tmp_path))])
+    one, two = (row["mean_training_return"] for row in json.loads(capsys.readouterr().out)["rows"])
+    assert two == pytest.approx(2 * one) != 0
+
+
+def test_a_task_is_made_with_its_options(capsys):
+    command = "compare gym:FrozenLake-v1 --env is_slippery=False --vary gamma=0.9 --seeds 2"
+    main([*command.split(), "--set", "epsilon=1", "--steps", "50000", "--json"])
+    assert json.loads(capsys.readouterr().out)["rows"][0]["mean_steps"] == 6
 
 
 # The experiments of docs/assignment.md, run as they are written
@@ -246,3 +278,27 @@ def test_the_window_runs_a_grid_and_cancels(app):
     app.click("Cancel")
     app.until(lambda: app.screen.comparison.is_done)
     assert app.screen.comparison.rows() == []
+
+
+def test_the_window_compares_the_code_of_an_open_agent(app, tmp_path):
+    setup = Setup.choose("snake", code=read_code(counting_code(tmp_path)))
+    open_run(app.shell, Run(setup))
+    app.key(pygame.K_ESCAPE)
+    app.click("Compare")
+    app.click("Snake")
+    app.click(f"My {setup.title}")
+    fill_in(app, "Seeds", "2")
+    fill_in(app, "Train for", "500")
+    run(app)
+    assert all(row.mean_training_return > 100 for row in app.screen.comparison.rows())
+
+
+def test_the_window_compares_on_a_task_with_no_table(app):
+    app.click("Compare")
+    app.click("Snake")
+    app.click("A Gymnasium task…")
+    type_in(app, "Blackjack-v1")
+    fill_in(app, "Seeds", "2")
+    fill_in(app, "Train for", "500")
+    run(app)
+    assert [-1 < row.mean_return < 0.3 for row in app.screen.comparison.rows()] == [True] * 3

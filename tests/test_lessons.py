@@ -9,6 +9,7 @@ import pygame
 import pytest
 
 from qarcade.core.errors import UserError
+from qarcade.games.game import Budget
 from qarcade.training.episode import Episode
 from qarcade.training.planning.plan import Plan
 from qarcade.training.solver import solve
@@ -183,6 +184,21 @@ def test_frozen_q_learning_takes_the_edge_and_sarsa_does_not():
 def test_the_two_boards_give_one_state():
     left, right = (Episode(entrant.setup, 0).state for entrant in PAGES[11, 1].entrants())
     assert left == right
+
+
+def test_an_aliased_hunter_trains_better_than_it_plays_frozen():
+    for seed in seeds(11):
+        assert (
+            measured(11, 2, seed)["around.late_wins"] > measured(11, 2, seed)["around.wins"] + 0.1
+        )
+
+
+def test_the_table_catches_up_given_ten_times_the_steps():
+    assert measured(12, 1)["table.states"] > 12_000
+    table = PAGES[12, 1].entrants()[0]
+    run = LessonRun(table.setup, Budget(steps=10 * PAGES[12, 1].recipe.budget.steps))
+    run.advance()
+    assert results.of_run(run, table.tested_on)["wins"] > 0.9
 
 
 def test_no_term_is_used_before_it_is_explained():

@@ -52,6 +52,14 @@ def draw(comparison: Comparison, measure: str) -> Picture:
     return figure
 
 
+def write_on_cell(axes: Axes, row: int, column: int, text: str, size: float) -> None:
+    """On a heat map, in white where it is dark."""
+    image = axes.images[0]
+    share = image.norm(np.ma.masked_invalid(np.asarray(image.get_array())))
+    colour = "white" if np.ma.filled(share, 1)[row, column] < 0.6 else "black"
+    axes.text(column, row, text, ha="center", va="center", color=colour, size=size)
+
+
 def _literal(text: str) -> str:
     """Between dollar signs, matplotlib would read a user's words as mathematics."""
     return text.replace("$", r"\$")
@@ -82,13 +90,10 @@ def _intervals(axes: Axes, variants: Variants, bands: dict[Cell, Band]) -> None:
 
 def _heat_map(axes: Axes, variants: Variants, bands: dict[Cell, Band], measure: str) -> None:
     means = variants.as_grid(bands)
-    image = axes.imshow(means, cmap="viridis", aspect="auto")
+    axes.imshow(means, cmap="viridis", aspect="auto")
     size = min(10, 48 / means.shape[1])
     for (row, column), mean in np.ndenumerate(means):
-        is_dark = not np.isnan(mean) and image.norm(mean) < 0.6
-        text = comparison_text.written(mean, measure)
-        colour = "white" if is_dark else "black"
-        axes.text(column, row, text, ha="center", va="center", color=colour, size=size)
+        write_on_cell(axes, row, column, comparison_text.written(float(mean), measure), size)
     for axis, key, values in zip(
         (axes.yaxis, axes.xaxis), variants.keys, variants.axes, strict=True
     ):

@@ -47,7 +47,7 @@ class Variants:
 
     def as_grid(self, bands: Mapping[Cell, Band]) -> Floats:
         """The means by [first key, second key], with NaN where there is none yet."""
-        means = [bands[cell].mean if cell in bands else np.nan for cell in self.setups]
+        means = [float(bands[cell].mean) if cell in bands else np.nan for cell in self.setups]
         return np.reshape(means, [len(axis) for axis in self.axes])
 
     def other_differences(self) -> list[str]:

@@ -1,14 +1,15 @@
 """How far the user has come in each lesson. It is kept with the window's preferences."""
 
+from qarcade.core.errors import UserError, describe
 from qarcade.ui.course.lesson import Lesson
-from qarcade.ui.preferences import Preferences
+from qarcade.ui.shell import Shell
 
 RIGHT, WRONG, MET = "right", "wrong", "met"
 
 
 class Progress:
-    def __init__(self, preferences: Preferences, lesson: Lesson) -> None:
-        self._preferences, self._lesson = preferences, lesson
+    def __init__(self, shell: Shell, lesson: Lesson) -> None:
+        self._shell, self._preferences, self._lesson = shell, shell.preferences, lesson
         self._key = f"lesson: {lesson.title}"
 
     @property
@@ -44,6 +45,10 @@ class Progress:
 
     def note(self, page: int, mark: str) -> None:
         """Only the first try at a prediction counts."""
-        if not self.mark_of(page):
-            self._preferences.notes[self._key] = {**self.marks, str(page): mark}
+        if self.mark_of(page):
+            return
+        self._preferences.notes[self._key] = {**self.marks, str(page): mark}
+        try:
             self._preferences.save()
+        except (UserError, OSError) as error:  # the lesson can go on without
+            self._shell.notify(f"Your progress could not be saved: {describe(error)}")

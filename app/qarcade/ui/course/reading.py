@@ -84,7 +84,7 @@ def _parse(text: str) -> object:
 def _recipe(table: object, shared: Recipe | None) -> Recipe:
     """A page says only how its run differs from the lesson's."""
     fields = Fields(table, RUN_KEYS)
-    game = fields.line("game", shared and shared.game)
+    game = fields.line("game", shared.game if shared else None)
     if game not in GAMES:  # a Gymnasium task would be somebody's code
         raise UserError(f"game must be one of {', '.join(GAMES)}, not {game!r}")
     base = shared if shared and shared.game == game else Recipe(game)

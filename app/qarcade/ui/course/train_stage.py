@@ -21,7 +21,7 @@ from qarcade.ui.course.lesson import Entrant, Page, Recipe
 from qarcade.ui.course.results import LessonRun
 from qarcade.ui.course.stage import Stage
 from qarcade.ui.kit.chart import Chart, Series
-from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.controls import Action, Controls
 from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
 from qarcade.ui.kit.theme import MUTED, PAD, PANEL, RADIUS, SERIES, SMALL, Colour
 from qarcade.ui.kit.words import count
@@ -141,8 +141,8 @@ class TrainStage(Stage):
                 self._draw_chart(ui, _card(ui, cut_bottom(area, height, 12)))
         places = columns(area, len(self.lanes), 12)
         if recipe.stacked:
-            height = (area.height + 8) / len(self.lanes) - 8
-            places = [cut_top(area, height, 8) for _ in self.lanes]
+            each = (area.height + 8) / len(self.lanes) - 8
+            places = [cut_top(area, each, 8) for _ in self.lanes]
         for lane, place in zip(self.lanes, places, strict=True):
             lane.draw(ui, place, self._status(lane), self.paused and self.numbers is None)
 
@@ -199,7 +199,7 @@ class TrainStage(Stage):
             "Play" if self.paused else "Pause",
             partial(self._pace, not self.paused, self.speed),
         )
-        buttons = {
+        buttons: dict[str, tuple[int, str, Action]] = {
             label: (84, f"{label} the training (Space).", toggle),
             "Step": (70, "Make one move (.).", partial(self._step, False)),
             "Next change": (124, "Step on until a value changes.", partial(self._step, True)),

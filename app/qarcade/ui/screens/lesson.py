@@ -10,6 +10,7 @@ from qarcade.core.errors import UserError, describe
 from qarcade.core.settings import Value, show
 from qarcade.training.run import Run
 from qarcade.training.warmup import warm_up
+from qarcade.ui import files
 from qarcade.ui.background import in_background
 from qarcade.ui.course import verdict
 from qarcade.ui.course.conditions import Numbers
@@ -44,10 +45,10 @@ class LessonScreen(Screen):
         self, shell: Shell, lesson: Lesson, title: str, onward: Callable[[], object] | None
     ) -> None:
         self.lesson, self._shell, self._title, self._onward = lesson, shell, title, onward
-        self.progress = Progress(shell.preferences, lesson)
+        self.progress = Progress(shell, lesson)
         self.stage: Stage | None = None  # the summary has none
-        self.turn_to(self.progress.resume_at)
-        in_background(partial(get_ready, lesson))
+        self._show_page(self.progress.resume_at)
+        in_background(partial(compile_ahead, lesson))
 
     @property
     def page(self) -> Page:
@@ -55,6 +56,11 @@ class LessonScreen(Screen):
         return self.lesson.pages[min(self.number, len(self.lesson.pages) - 1)]
 
     def turn_to(self, number: int) -> None:
+        pages = self.lesson.pages
+        entrants = pages[number].entrants() if number < len(pages) else []
+        when_ready(self._shell, entrants, partial(self._show_page, number))
+
+    def _show_page(self, number: int) -> None:
         self.number, self._rerun = number, 0
         self.guess: Answer | None = None
         self.turns, self.accent = self.page.first_turns, self.page.recipe.game
@@ -98,11 +104,14 @@ class LessonScreen(Screen):
         self._set_stage(start=True)
 
     def _turn_knob(self, key: str, values: dict[str, Value], label: str) -> None:
-        turns = {**self.turns, key: values[label]}
-        self.page.entrants(turns)  # refuses a pair of turns that cannot go together
-        self.turns, passages = turns, self.passages
-        self._set_stage(start=False)
-        self.passages = passages  # the hint stays until the next try
+        turns, passages = {**self.turns, key: values[label]}, self.passages
+
+        def turn() -> None:
+            self.turns = turns
+            self._set_stage(start=False)
+            self.passages = passages  # the hint stays until the next try
+
+        when_ready(self._shell, self.page.entrants(turns), turn)
 
     def _judge(self, ui: Controls, numbers: Numbers) -> None:
         page, mark = self.page, ""
@@ -133,7 +142,7 @@ class LessonScreen(Screen):
                 self._judge(ui, self.stage.numbers)
         except UserError as error:
             self._shell.complain(describe(error), "The lesson stopped")
-            self.turn_to(self.number)
+            self._show_page(self.number)
         top, body = draw_frame(ui, self._shell, self._title)
         self._draw_pages(ui, top)
         side = cut_side(ui, body, SIDE_WIDTH)
@@ -232,7 +241,15 @@ def _draw_task(ui: Controls, area: FRect, kind: str, words: str) -> None:
     ui.text(kind.upper(), cut_bottom(area, 18, 8), 12, ui.accent, bold=True)
 
 
-def get_ready(lesson: Lesson) -> None:
+def when_ready(shell: Shell, entrants: Sequence[Entrant], then: Callable[[], object]) -> None:
+    """At once, unless one of them cannot start before it is compiled."""
+    if entrants:
+        files.prepare(shell, entrants[0].setup, partial(when_ready, shell, entrants[1:], then))
+    else:
+        then()
+
+
+def compile_ahead(lesson: Lesson) -> None:
     """Fetch the machine code while the first page is being read."""
     for page in lesson.pages:
         if page.recipe.stage in ("train", "step"):

@@ -11,15 +11,16 @@ from qarcade.ui.course.reading import SUFFIX, built_in_lessons, read_lesson
 from qarcade.ui.course.text_column import Passage, TextColumn
 from qarcade.ui.dialogs.basic import Dialog
 from qarcade.ui.dialogs.browser import Browser
-from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.controls import Action, Controls
 from qarcade.ui.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
 from qarcade.ui.kit.scroller import Scroller
 from qarcade.ui.kit.theme import CHIP, FAINT, LARGE, MUTED, PANEL, RADIUS, SMALL, TITLE
 from qarcade.ui.panels.frame import draw_frame
-from qarcade.ui.screens.lesson import LessonScreen
+from qarcade.ui.screens.lesson import LessonScreen, when_ready
 from qarcade.ui.shell import Screen, Shell
 
 ACROSS, DOWN, GAP = 3, 4, 12
+LONGEST_TITLE = 45
 
 
 class LessonList(Screen):
@@ -35,7 +36,7 @@ class LessonList(Screen):
         ui.button(cut_right(top, 140), "Open a lesson…", tip, self._browse)
         tip = "Every term of the course, explained."
         ui.button(cut_right(top, 100), "Glossary", tip, lambda: shell.show(Glossary(lessons)))
-        progress = [Progress(shell.preferences, lesson) for lesson in lessons]
+        progress = [Progress(shell, lesson) for lesson in lessons]
         done = [each.is_done for each in progress]
         words = (
             f"A few minutes each: predict, watch, and then try. {sum(done)} of {len(done)} done."
@@ -92,18 +93,20 @@ class Glossary(Dialog):
 def open_built_in(shell: Shell, number: int) -> None:
     lessons = built_in_lessons()
     onward = partial(open_built_in, shell, number + 1) if number + 1 < len(lessons) else None
-    title = f"{number + 1}. {lessons[number].title}"
-    _show(shell, LessonScreen(shell, lessons[number], title, onward))
+    _open(shell, lessons[number], f"{number + 1}. {lessons[number].title}", onward)
 
 
 def open_file(shell: Shell, path: Path) -> None:
     def show(lesson: Lesson) -> None:
-        _show(shell, LessonScreen(shell, lesson, lesson.title[:50], None))
+        _open(shell, lesson, lesson.title[:LONGEST_TITLE], None)
 
     shell.work(f"Reading {path.name}", lambda _: read_lesson(path), show)
 
 
-def _show(shell: Shell, screen: LessonScreen) -> None:
-    if isinstance(shell.screens[-1], LessonScreen):
-        shell.pop()
-    shell.push(screen)
+def _open(shell: Shell, lesson: Lesson, title: str, onward: Action | None) -> None:
+    def show() -> None:
+        if isinstance(shell.screens[-1], LessonScreen):
+            shell.pop()
+        shell.push(LessonScreen(shell, lesson, title, onward))
+
+    when_ready(shell, lesson.pages[Progress(shell, lesson).resume_at].entrants(), show)
