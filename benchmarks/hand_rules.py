@@ -23,6 +23,7 @@ from qarcade.training.setup import Setup
 
 REST, HUNT, TRAVEL = range(3)
 LEAST_FOOD = FOOD.low
+GOAL, MILES_A_RATION = 500, 2  # by the trail's default rules
 
 
 @compiled
@@ -49,11 +50,12 @@ def wary_snake(facts: Ints) -> int:
 
 
 @compiled
-def best_of(facts: Ints, actions: int, worst_fate_to_take: int) -> int:
-    """The best fate, up to the one that is good enough, and then the way to the apple."""
+def best_of(facts: Ints, actions: int, good_enough: int) -> int:
+    """A fate that is good enough, then the way to the apple, and then the best fate."""
     best, choice = -1, 0
     for action in range(actions):
-        merit = 2 * min(facts[2 * action], worst_fate_to_take) + facts[2 * action + 1]
+        fate, to_apple = facts[2 * action], facts[2 * action + 1]
+        merit = 100 * min(fate, good_enough) + 10 * to_apple + fate
         if merit > best:
             best, choice = merit, action
     return choice
@@ -111,10 +113,8 @@ def pioneer(facts: Ints) -> int:
 @compiled
 def classic_trail(facts: Ints) -> int:
     miles, food, health = facts[0], facts[1] + LEAST_FOOD, facts[2]
-    return journey(food, health, food * MILES_A_RATION >= 500 - miles)
+    return journey(food, health, food * MILES_A_RATION >= GOAL - miles)
 
-
-MILES_A_RATION = 2
 
 BY_SENSES: dict[str, Callable[[Ints], int]] = {
     "byte": classic_snake,

@@ -5,7 +5,7 @@ would the move cut the free squares in two (`splits`), could the tail be reached
 (`tail`), and is it on a shortest free path to the apple (`apple`)?
 """
 
-from qarcade.core.compiling import compiled
+from qarcade.core.compiling import compiled, compiled_with
 from qarcade.games.game import Result
 from qarcade.games.snake import rules
 from qarcade.games.snake.rules import OFFSET, STRIDE
@@ -53,7 +53,7 @@ def step(snake: Surveyor, move: int) -> Result:
     return earned + extra, terminated, truncated
 
 
-@compiled
+@compiled_with(forceinline=False)  # large, so one copy compiles much sooner than two
 def take_stock(snake: Surveyor, afresh: bool, cut: bool) -> None:
     note_move(snake)
     find_way_to_apple(snake, afresh)
