@@ -380,6 +380,16 @@ def test_planning_is_judged_when_it_has_settled(app):
     assert "value is 0.656" in said(app)
 
 
+def test_after_training_the_board_shows_the_world_of_the_test(app):
+    app.click("Lessons")
+    app.click("Start lesson 11")
+    app.click("3")
+    app.click("It mostly fails")
+    finish(app)
+    home, away = (lane.board.insight.world for lane in app.screen.stage.lanes)
+    assert (home.new_maps, away.new_maps) == (False, True)
+
+
 def test_every_page_opens(app):
     app.click("Lessons")
     app.click("Glossary")

@@ -1,6 +1,6 @@
 """The numbers that a lesson's verdict comes from, measured on the runs that were shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -42,6 +42,10 @@ class LessonRun(Run):
         if self.share_done < 1:
             left = self._last_step - self.steps, self._last_episode - self.episodes
             super().advance(min(steps, left[0]), min(episodes, left[1]))
+
+    def change(self, setup: Setup, given: Collection[str] = ()) -> None:
+        super().change(setup, given)
+        super().advance(0)  # a new world needs its first game, even when the budget is spent
 
 
 def names_measured(stage: str, entrants: Sequence[Entrant]) -> list[str]:

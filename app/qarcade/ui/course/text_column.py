@@ -25,13 +25,11 @@ class Passage(NamedTuple):
 class TextColumn:
     def __init__(self) -> None:
         self._scroller = Scroller(6)
-        self.overflows = False
 
     def draw(self, ui: Controls, area: FRect, passages: Sequence[Passage]) -> None:
         """It scrolls by half lines, which is the gap between two paragraphs."""
         half = ui.line_height(SIZE) / 2
         rows = list(_rows(ui, area.width - BAR, passages))
-        self.overflows = len(rows) * half > area.height + half
         for number, row in self._scroller.rows(ui, area, len(rows) - 1, half):
             row.height *= 2
             if (line := rows[number]) and row.bottom <= area.bottom + half:
@@ -56,7 +54,7 @@ def _rows(ui: Controls, width: float, passages: Sequence[Passage]) -> Iterator[P
 
 def _draw_line(ui: Controls, row: FRect, line: Passage) -> None:
     if line.is_equation:
-        draw_equation(ui, row, line.words)
+        draw_equation(ui, row, line.words, SIZE - 1)
         return
     words = line.words
     if line.term and words.startswith(line.term):

@@ -66,13 +66,16 @@ class Lane:
             ui.text(done, title, SMALL, MUTED, align="midright")
         seen = cut_bottom(area, 22, 2) if self.board.overlay == "Senses" else None
         if status is None:
-            insight = self.board.draw_live(ui, area, paused)[0]
+            self.board.draw_live(ui, area, paused)
+            insight = self.board.insight
         else:
             insight = Insight(now.setup, now.world, now.state, self.run.q, last=now.last)
             overlay = overlays_for(now.setup).get(self.board.overlay)
             self.board.draw(ui, area, now.world, 4, status, overlay and (overlay, insight))
         if seen:
-            ui.text(f"It sees: {now.setup.senses.describe(insight.state)}", seen, SMALL + 1)
+            words = f"It sees: {now.setup.senses.describe(insight.state)}"
+            ui.text(words, seen, SMALL + 1)
+            ui.region(seen, words)
 
 
 class TrainStage(Stage):
