@@ -356,6 +356,7 @@ def test_a_lesson_from_prediction_to_game_screen_and_progress_is_remembered(app)
     again.click("Open it in the game screen")
     assert isinstance(again.screen, GameScreen)
     assert again.screen.session.setup.layout == "S..T\n####"
+    assert again.screen.session.setup.values["gamma"] == 0.8
     again.window.close()
 
 
@@ -388,6 +389,17 @@ def test_after_training_the_board_shows_the_world_of_the_test(app):
     finish(app)
     home, away = (lane.board.insight.world for lane in app.screen.stage.lanes)
     assert (home.new_maps, away.new_maps) == (False, True)
+
+
+def test_a_lesson_leads_on_to_a_starter_file(app, monkeypatch):
+    opened = []
+    monkeypatch.setattr("qarcade.ui.own_code.open_in_editor", opened.append)
+    app.click("Lessons")
+    app.click("Start lesson 9")
+    app.click("4")
+    app.click("Write your own")
+    app.until(lambda: app.screen.session.setup.code)
+    assert opened == [app.screen.session.setup.code.path]
 
 
 def test_every_page_opens(app):

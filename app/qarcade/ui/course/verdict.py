@@ -6,6 +6,11 @@ from qarcade.ui.course.text_column import Passage, paragraphs
 from qarcade.ui.kit.theme import BAD, GOLD, GOOD, MUTED
 from qarcade.ui.kit.words import spaced
 
+NAMES = {
+    **{"agent": "the rule", "preset": "the senses", "map": "the map", "test": "the test"},
+    **{"alpha": "α", "gamma": "γ", "epsilon": "ε", "trace_decay": "λ"},
+    **{"alpha_halflife": "way of lowering α", "step_reward": "the reward for a step"},
+}
 UNUSUAL = "That is not what usually happens: luck plays a part in every run. Try it with new luck."
 
 
@@ -19,9 +24,9 @@ def introduction(page: Page) -> list[Passage]:
 
 def fairness(page: Page) -> str:
     """What the sides differ in, from the lesson's set-up and not from its words."""
-    names = {"agent": "the rule", "preset": "the senses", "map": "the map", "test": "the test"}
-    own = f", and each has its own {spaced(', '.join(page.own))}" if page.own else ""
-    return f"They differ in {names.get(page.vary, spaced(page.vary))}{own}. All else is the same."
+    vary, *own = (NAMES.get(key, spaced(key)) for key in (page.vary, *page.own))
+    besides = f", and each has its own {' and '.join(own)}" if own else ""
+    return f"They differ in {vary}{besides}. All else is the same."
 
 
 def on_prediction(

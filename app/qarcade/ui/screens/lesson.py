@@ -47,6 +47,7 @@ class LessonScreen(Screen):
         self.lesson, self._shell, self._title, self._onward = lesson, shell, title, onward
         self.progress = Progress(shell, lesson)
         self.stage: Stage | None = None  # the summary has none
+        self._latest = lesson.pages[0].entrants()[-1].setup  # of the latest run
         self._show_page(self.progress.resume_at)
         in_background(partial(compile_ahead, lesson))
 
@@ -94,6 +95,7 @@ class LessonScreen(Screen):
         self._judged: Numbers | None = None
         if start:
             stage.start()
+            self._latest = stage.entrants[-1].setup
 
     def _predict(self, guess: Answer) -> None:
         self.guess = guess
@@ -128,7 +130,7 @@ class LessonScreen(Screen):
             self.progress.note(self.number, mark)
 
     def _open_in_game(self) -> None:
-        open_run(self._shell, Run(self.page.entrants()[-1].setup))
+        open_run(self._shell, Run(self._latest))
 
     def _write_own(self) -> None:
         self._open_in_game()
@@ -218,7 +220,7 @@ class LessonScreen(Screen):
             ui.button(
                 cut_top(side, BUTTON), "Next lesson", "Go on with the course.", self._onward, "main"
             )
-        tip = "A new agent with this lesson's settings, and every control."
+        tip = "A new agent with the settings of your latest run, and every control."
         ui.button(cut_top(side, BUTTON), "Open it in the game screen", tip, self._open_in_game)
         tip = "The same, with a Python file of its state and reward for you to change."
         ui.button(cut_top(side, BUTTON), "Write your own", tip, self._write_own)
