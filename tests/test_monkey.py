@@ -11,7 +11,9 @@ import pytest
 
 from qarcade.core.paths import ASSETS
 from qarcade.ui import desktop, own_code
+from qarcade.ui.course.reading import built_in_lessons
 from qarcade.ui.dialogs.browser import Browser
+from qarcade.ui.screens.lessons import LessonList, open_built_in
 from tests.driver import Driver
 from tests.helpers import FIXTURES
 
@@ -31,7 +33,7 @@ WAYS_IN = [
     ([("Play", 1)], "GameScreen"),
     ([("Watch a champion", 0)], "Champion"),
     ([("Planning", 0)], "PlanningScreen"),
-    ([("Lessons", 0)], "LessonList"),
+    ([("Lessons", 0)], "LessonScreen"),
     ([("Compare", 0)], "CompareScreen"),
     ([("Gymnasium", 0), ("Blackjack-v1", 0)], "GameScreen"),
     ([("Browse…", 0)], "Menu"),
@@ -62,6 +64,9 @@ class Monkey(Driver):
         self.settle()
         for name, nth in clicks:
             self.click(name, nth)
+        if isinstance(self.screen, LessonList):
+            open_built_in(self.shell, self.chance.randrange(len(built_in_lessons())))
+            self.settle()
         self.is_patient = False
 
     def somewhere(self):

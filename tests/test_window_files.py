@@ -220,21 +220,21 @@ def test_on_the_menu_a_bare_table_is_asked_for_its_game(app, tmp_path):
 
 def test_dropping_several_saves_ranks_them_as_mark_does(app, tmp_path):
     (folder := tmp_path / "class").mkdir()
-    for name, steps in (("early", 30), ("late", 1900)):
+    for name, steps in (("early", 30), ("late", 20_000)):
         saves.save(trained("treasure", "cliff", steps=steps), folder / f"{name}.qtable")
     (folder / "broken.qtable").write_text("1,2\n3")
     app.drop(*folder.iterdir())
     paths = marking.hand_ins([folder])
     assert app.dialog.marks == marking.mark(Setup.choose("treasure", "cliff"), paths)
-    assert [bool(mark.error) for mark in app.dialog.marks] == [False, False, True]
+    assert [mark.mean_return for mark in app.dialog.marks[::2]] == [-13, None]
     app.click("Export CSV")
     app.key(pygame.K_RETURN)
     assert len(pd.read_csv(app.shell.folder / "marks.csv")) == 3
     app.click("late.qtable")
-    assert app.worker.snapshot.steps >= 1900
+    assert app.worker.snapshot.steps >= 20_000
 
     app.drop(folder / "early.qtable", folder / "early.qtable.json")
-    assert (app.dialog, app.worker.snapshot.steps < 1900) == (None, True)
+    assert (app.dialog, app.worker.snapshot.steps < 20_000) == (None, True)
 
 
 def test_dropped_code_runs_only_when_allowed_and_its_save_asks_for_it(tmp_path):

@@ -1,6 +1,6 @@
 """The champion as a person's rival."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from qarcade.agents.agent import QFunction
 from qarcade.core.errors import UserError
@@ -8,6 +8,8 @@ from qarcade.storage import saves
 from qarcade.storage.catalog import champions_of
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
+from qarcade.training.warmup import warm_up
+from qarcade.ui.background import in_background
 from qarcade.ui.high_scores import terms_of
 from qarcade.ui.renderers import look_of
 
@@ -27,6 +29,7 @@ def champion_for(setup: Setup) -> tuple[Setup, QFunction]:
         except UserError:
             continue
         if terms.items() <= terms_of(here).items() and not champion.setup.needs_fresh_agent(here):
+            in_background(partial(warm_up, here))  # it has a long game to finish
             return here, champion.q
     raise UserError("no champion was trained for rules like these")
 

@@ -12,12 +12,9 @@ import pygame
 from pygame import Event, FRect
 
 from qarcade.core.errors import UserError, describe
-from qarcade.storage import saves
 from qarcade.training.run import Run
-from qarcade.training.warmup import Report
 from qarcade.ui import drops, files, head_start
 from qarcade.ui.background import in_background
-from qarcade.ui.dialogs.basic import Message
 from qarcade.ui.dialogs.help import Help
 from qarcade.ui.dialogs.options import Options
 from qarcade.ui.kit import sprites
@@ -28,6 +25,7 @@ from qarcade.ui.kit.layout import inset
 from qarcade.ui.kit.sounds import Speaker
 from qarcade.ui.kit.theme import BACKGROUND, HOVER, SMALL
 from qarcade.ui.panels.editor import announce
+from qarcade.ui.quitting import save_and_quit
 from qarcade.ui.renderers import LOOKS, look_of
 from qarcade.ui.renderers.snake.renderer import apple
 from qarcade.ui.screens.game import open_run
@@ -248,34 +246,10 @@ class Window:
                 pygame.key.start_text_input()
 
     def _quit(self) -> None:
-        shell = self.shell
         if self._is_writing:
             self._quit_waits = True
-            return
-        shell.close_dialogs()
-        shell.go_home()
-        pending = [future for each in shell.sessions.values() for future in each.autosave_now()]
-
-        def save_all(report: Report) -> str:
-            try:
-                for game, given in shell.save_paths.items():
-                    if game in shell.sessions:
-                        run = shell.sessions[game].worker.copy
-                        saves.save(run, saves.destination(given, run.setup))
-                for future in pending:
-                    future.result()
-            except UserError as error:
-                return describe(error)
-            return ""
-
-        def leave(failure: str = "") -> None:
-            if failure:
-                words = f"{failure}\nCancel, and use Save to keep your training somewhere else."
-                shell.show(Message("The training could not be saved", words, "Quit anyway", leave))
-            else:
-                self.is_open = False
-
-        shell.write("before quitting", save_all, leave)
+        else:
+            save_and_quit(self.shell, partial(setattr, self, "is_open", False))
 
 
 def launch(folder: Path, run: Run | None, human: bool, save_path: str | None) -> None:

@@ -19,7 +19,7 @@ from qarcade.ui.kit import sprites, theme
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.focus import ARROWS, Focus, Region
 from qarcade.ui.kit.focus import Action as Action
-from qarcade.ui.kit.keys import COMMAND
+from qarcade.ui.kit.keys import COMMAND, US_KEYS
 from qarcade.ui.kit.layout import centred, columns, inset
 from qarcade.ui.kit.sprites import Point
 from qarcade.ui.kit.theme import (
@@ -114,7 +114,7 @@ class Controls(Canvas):
         if event.mod & COMMAND and event.key in self._commands:
             self._commands[event.key]()
             return True
-        if self.is_steered and event.key in (*ARROWS, *b"wasd"):
+        if self.is_steered and event.key in (*ARROWS, *US_KEYS.values()):  # back to the game
             self.focus.region, self.mouse = None, NOWHERE
             return False
         if self.focus.key(event, arrows_begin):

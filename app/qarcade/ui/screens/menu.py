@@ -80,7 +80,7 @@ class Menu(Screen):
             self._saved, self._autosaved = self._listing.result()
         page = inset(centred(ui.area, min(ui.area.width, 1500), min(ui.area.height, 900)), 32, 24)
         self._draw_header(ui, cut_top(page, 60, 18))
-        cards = cut_top(page, page.height - 206, PAD)
+        cards = cut_top(page, page.height - 212, PAD)
         for place, name in zip(columns(cards, len(LOOKS), PAD), LOOKS, strict=True):
             ui.accent_name = name
             self._draw_card(ui, place, GAMES[name])
@@ -160,7 +160,7 @@ class Menu(Screen):
     def _draw_saves(self, ui: Controls, area: FRect) -> None:
         ui.fill(area, PANEL, RADIUS)
         area = inset(area, PAD - 8, 10)
-        top = cut_top(area, 28, 2)
+        top = cut_top(area, 28, 8)
         ui.button(
             cut_right(top, 90),
             "Browse…",
