@@ -93,7 +93,9 @@ def task_look(game: TaskGame) -> Look:
         partial(TaskRenderer, game),
         keys,
         how_to_play=f"Keys. {', '.join(hints)}.",
-        endings={"solved": "Solved!", "failed": "Failed", "timeout": "Ran out of time"},
+        endings={"solved": "Won!", "failed": "Over, with no win", "timeout": "Ran out of time"},
+        opening_overlays=(),
+        spot=lambda canvas, area, world: (area.left + 44, area.bottom - 40),  # clear of the action
         is_wide=False,
         watch_speed=game.frames_a_second,
         play_speed=game.frames_a_second / 3 if is_real_time else 0,
