@@ -156,6 +156,7 @@ DQN = Agent(
     remark="It stores this step and learns from a random batch, so the value can move either way.",
     equation="loss = mean of [r + γ max Q_target(s′,·) − Q(s,a)]²\nweights ← weights − α × slope",
     finish=finish,
+    steps=300_000,
     settings={
         **{"alpha": 0.001, "alpha_halflife": 10_000, "batch": 32, "learn_every": 4},
         **{"warm_up": 1000, "reward_steps": 3, "target_every": 100},

@@ -6,11 +6,10 @@ for every small product. docs/networks.md says what that would cost.
 
 import numpy as np
 
-from qarcade.agents.matrices_simd import add_scaled_rows
+from qarcade.agents.matrices_simd import HIDDEN, add_scaled_rows
 from qarcade.core.compiling import compiled_with
 from qarcade.core.record import Floats
 
-HIDDEN = 120  # units in a layer. Loops of a fixed length are the quickest
 ZERO = np.float32(0)
 BLOCK = 40  # this many rows of weights stay in the processor's nearest cache
 
@@ -19,7 +18,7 @@ vectorised = compiled_with(fastmath=True, forceinline=False)  # may add in any o
 
 @vectorised
 def multiply(a: Floats, b: Floats, out: Floats) -> None:
-    """out = a @ b[: a.shape[1]], where `b` is a record's field."""
+    """out = a @ b, where `b` has HIDDEN columns."""
     for first in range(0, a.shape[1], BLOCK):
         for row in range(len(a)):
             factors, nonzero = a[row, first : first + BLOCK], np.uint64(0)

@@ -10,6 +10,7 @@ import numpy as np
 from qarcade.core.compiling import compiled_as
 from qarcade.core.record import Floats
 
+HIDDEN = 120  # units in a layer. Loops of a fixed length are the quickest
 LANES = 8  # numbers in one register
 
 
@@ -21,7 +22,7 @@ def _teach(function: Any) -> None:
         return types.void(total, factors, b, types.int64, types.uint64), _write_loop
 
     native = intrinsic(typed)
-    overload(function, strict=False)(
+    overload(function, strict=False, inline="always")(
         lambda a, b, c, d, e: lambda a, b, c, d, e: native(a, b, c, d, e)
     )
 
@@ -32,14 +33,14 @@ def _write_loop(context: Any, builder: Any, signature: Any, args: Any) -> None:
 
     kinds, (first, nonzero), whole = signature.args, args[3:], ir.IntType(64)
     total, factors, b = (context.make_array(kinds[i])(context, builder, args[i]) for i in range(3))
-    width = kinds[2].shape[1]  # a record's field has its shape in its type
-    vectors = [ir.VectorType(ir.FloatType(), min(LANES, left)) for left in range(width, 0, -LANES)]
+    vector = ir.VectorType(ir.FloatType(), LANES)
+    builder.function.attributes.add("noinline")  # one copy serves all, and compiles sooner
 
     def pieces(row: Any) -> list[Any]:
-        starts = [builder.gep(row, [whole(at)]) for at in range(0, width, LANES)]
-        return [builder.bitcast(at, v.as_pointer()) for at, v in zip(starts, vectors, strict=True)]
+        starts = [builder.gep(row, [whole(at)]) for at in range(0, HIDDEN, LANES)]
+        return [builder.bitcast(at, vector.as_pointer()) for at in starts]
 
-    sums = [cgutils.alloca_once_value(builder, vector(None)) for vector in vectors]
+    sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in range(HIDDEN // LANES)]
     with builder.if_then(builder.icmp_signed("!=", first, whole(0))):
         for piece, running in zip(pieces(total.data), sums, strict=True):
             builder.store(builder.load(piece, align=4), running)
@@ -50,11 +51,11 @@ def _write_loop(context: Any, builder: Any, signature: Any, args: Any) -> None:
         k = builder.cttz(bits, cgutils.true_bit)  # the lowest bit, which the next line clears
         builder.store(builder.and_(bits, builder.sub(bits, whole(1))), bits_left)
         factor = builder.load(cgutils.get_item_pointer(context, builder, kinds[1], factors, [k]))
-        row = builder.gep(b.data, [builder.mul(builder.add(first, k), whole(width))])
-        for piece, vector, running in zip(pieces(row), vectors, sums, strict=True):
-            in_lane_0 = builder.insert_element(vector(ir.Undefined), factor, whole(0))
-            from_lane_0 = ir.VectorType(ir.IntType(32), vector.count)(None)
-            in_every_lane = builder.shuffle_vector(in_lane_0, in_lane_0, from_lane_0)
+        row = builder.gep(b.data, [builder.mul(builder.add(first, k), whole(HIDDEN))])
+        in_lane_0 = builder.insert_element(vector(ir.Undefined), factor, whole(0))
+        from_lane_0 = ir.VectorType(ir.IntType(32), LANES)(None)
+        in_every_lane = builder.shuffle_vector(in_lane_0, in_lane_0, from_lane_0)
+        for piece, running in zip(pieces(row), sums, strict=True):
             product = builder.fmul(in_every_lane, builder.load(piece, align=4), flags=["fast"])
             builder.store(builder.fadd(builder.load(running), product, flags=["fast"]), running)
 
@@ -71,4 +72,4 @@ def add_scaled_rows(
 
 
 # Compiled code is cached by what it uses, and that includes the instructions above.
-add_scaled_rows.__dict__["also_uses"] = (_write_loop.__code__, LANES)
+add_scaled_rows.__dict__["also_uses"] = (_write_loop.__code__, HIDDEN, LANES)

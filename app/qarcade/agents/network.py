@@ -1,7 +1,8 @@
 """A neural network, inputs → 120 → 120 → one value an action, and the Adam optimiser.
 
 The hidden units are ReLUs and the output is linear. In the code, d_x stands for ∂loss / ∂x.
-`multiply(a, b, out)` puts the matrix product a · b in `out`.
+`multiply(a, b, out)` puts the matrix product a · b in `out`. `w[:]` makes a record's field a plain
+array, so that one compiled `multiply` serves every size.
 """
 
 from functools import cache
@@ -75,10 +76,10 @@ def forward(net: Layers, batch: Batch, rows: int) -> None:
     """Fill the first rows of `batch.q` from those of `batch.x`."""
     x, h1, h2, q = batch.x[:rows], batch.h1[:rows], batch.h2[:rows], batch.q[:rows]
 
-    multiply(x, net.w1, h1)  # h1 = relu(x · w1 + b1)
+    multiply(x, net.w1[:], h1)  # h1 = relu(x · w1 + b1)
     add_bias_and_relu(h1, net.b1)
 
-    multiply(h1, net.w2, h2)  # h2 = relu(h1 · w2 + b2)
+    multiply(h1, net.w2[:], h2)  # h2 = relu(h1 · w2 + b2)
     add_bias_and_relu(h2, net.b2)
 
     weigh(h2, net.w3, net.b3, q)  # q = h2 · w3ᵀ + b3
@@ -90,18 +91,18 @@ def backward(net: Layers, batch: Batch, rows: int, d: Layers) -> None:
     x, h1, h2 = batch.x[:rows], batch.h1[:rows], batch.h2[:rows]
     d_q, d_h2, d_h1 = batch.d_q[:rows], batch.d_h2[:rows], batch.d_h1[:rows]
 
-    multiply(d_q.T, batch.h2, d.w3[:])  # a weight's gradient: its input × its output's gradient
+    multiply(d_q.T, h2, d.w3[:])  # a weight's gradient: its input × its output's gradient
     sum_rows(d_q, d.b3)  # a bias is a weight whose input is 1
-    multiply(d_q, net.w3, d_h2)
+    multiply(d_q, net.w3[:], d_h2)
     stop_where_silent(d_h2, h2)  # nothing flows back through a ReLU whose output was 0
 
-    multiply(h1.T, batch.d_h2, d.w2[:])
+    multiply(h1.T, d_h2, d.w2[:])
     sum_rows(d_h2, d.b2)
     transpose(net.w2, batch.w2_transposed)
-    multiply(d_h2, batch.w2_transposed, d_h1)
+    multiply(d_h2, batch.w2_transposed[:], d_h1)
     stop_where_silent(d_h1, h1)
 
-    multiply(x.T, batch.d_h1, d.w1[:])
+    multiply(x.T, d_h1, d.w1[:])
     sum_rows(d_h1, d.b1)
 
 
