@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+import re
 import sys
 import threading
 
@@ -350,3 +351,8 @@ def test_the_example_game_shows_maximisation_bias():
             run.advance(300)
         went_right[agent] = np.mean([summarise(run).win_rate for run in runs])
     assert went_right["double-q"] > went_right["q-learning"] + 0.1
+
+
+def test_the_manuals_examples():
+    text = (ROOT / "docs" / "gymnasium.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)), {})

@@ -10,7 +10,6 @@ from functools import cache
 import numpy as np
 
 from qarcade.agents.matrices import (
-    HIDDEN,
     ZERO,
     add_bias_and_relu,
     multiply,
@@ -20,6 +19,7 @@ from qarcade.agents.matrices import (
     vectorised,
     weigh,
 )
+from qarcade.agents.matrices_simd import HIDDEN
 from qarcade.core.record import Floats, Record, array
 
 MAX_BATCH = 512

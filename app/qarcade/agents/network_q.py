@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qarcade.agents.agent import Access, Agent, Representation
-from qarcade.agents.matrices import HIDDEN
+from qarcade.agents.matrices_simd import HIDDEN
 from qarcade.agents.mind import COUNTS, Mind
 from qarcade.agents.network import MAX_BATCH, Batch, Layers, forward, randomise, sized
 from qarcade.agents.network_inputs import encode, encodings_for

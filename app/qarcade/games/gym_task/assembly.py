@@ -82,7 +82,7 @@ def _from_table(
     return {
         "challenge": "A Gymnasium task, played from its transition table.",
         "world": table_rules.sized_task(
-            transitions.chance.shape, np.count_nonzero(transitions.start_odds)
+            transitions.chance.shape, int(np.count_nonzero(transitions.start_odds))
         ),
         "reset": table_rules.reset,
         "step": table_rules.step,
@@ -100,7 +100,7 @@ def _from_table(
 def _state_attribute(env: Any) -> str:
     """Where a task with a table keeps its state."""
     state = env.reset(seed=0)[0]
-    kept = {name: getattr(env.unwrapped, name, None) for name in ("s", "state")}
+    kept: dict[str, Any] = {name: getattr(env.unwrapped, name, None) for name in ("s", "state")}
     return next((name for name in kept if np.array_equal(kept[name], state)), "")
 
 

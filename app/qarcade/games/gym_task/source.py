@@ -64,7 +64,9 @@ def from_registry(spec: Any, options: Mapping[str, Any]) -> Source:
 
     def make(render_mode: str | None) -> Any:
         wanted = render_mode or spec.kwargs.get("render_mode")
-        keywords = copy.deepcopy(given) | ({"render_mode": render_mode} if wanted else {})
+        keywords: dict[str, Any] = copy.deepcopy(given) | (
+            {"render_mode": render_mode} if wanted else {}
+        )
         with blaming(spec.id), warnings.catch_warnings(action="ignore"):
             return gymnasium.make(bare, **keywords)
 

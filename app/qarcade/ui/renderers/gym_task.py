@@ -83,7 +83,8 @@ class TaskRenderer:
 
 @lru_cache(maxsize=16)
 def task_look(game: TaskGame) -> Look:
-    keys, hints = {}, []
+    keys: dict[int, int] = {}
+    hints = []
     for move, name in enumerate(game.moves[:9]):
         label, *arrows = next((k for names, k in STEERING.items() if name in names), (move + 1,))
         keys |= dict.fromkeys((pygame.K_1 + move, *arrows), move)
