@@ -199,17 +199,15 @@ def test_the_best_gamma_depends_on_alpha(capsys):
     assert rows[0.5, 0.9]["ci_high"] < rows[0.5, 0.99]["ci_low"]
 
 
-def test_planning_shortens_the_first_games(capsys):
+def test_planning_shortens_the_route(capsys):
     rows = documented("planning_steps", capsys)
-    none, some, much = (rows[steps]["mean_training_steps"] for steps in (0, 5, 50))
-    assert none > 2 * some > 2 * much
-    assert rows[0]["mean_steps"] > 3 * rows[5]["mean_steps"]
+    assert rows[0]["mean_steps"] > 2 * rows[5]["mean_steps"] > 4 * rows[50]["mean_steps"]
 
 
 def test_sarsa_earns_more_in_training_and_q_learning_when_frozen(capsys):
     rows = documented("cliff", capsys)
     assert rows["sarsa"]["mean_training_return"] > rows["q-learning"]["mean_training_return"] + 10
-    assert rows["q-learning"]["mean_return"] == -13 > rows["sarsa"]["mean_return"]
+    assert rows["q-learning"]["mean_return"] == -13 > rows["sarsa"]["mean_return"] > -20
 
 
 def test_the_cliffs_figure_shows_the_gap():

@@ -34,7 +34,7 @@ class Fields:
 
     def take(self, key: str, default: Any = None) -> Any:
         """With no default, it must be there."""
-        if key not in self._table and default is None:
+        if default is None and self._table.get(key, "") == "":
             raise UserError(f"{key} is missing")
         return self._table.get(key, default)
 

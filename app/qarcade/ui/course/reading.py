@@ -75,7 +75,7 @@ def _parse(text: str) -> object:
     if "\N{REPLACEMENT CHARACTER}" in text:
         raise UserError("some letters are not readable: save the file as UTF-8")
     try:
-        return tomllib.loads("\n".join(text.splitlines()))
+        return tomllib.loads("\n".join(text.replace("\N{NO-BREAK SPACE}", " ").splitlines()))
     except (ValueError, RecursionError) as error:
         curly = '. Text goes between straight quotes ("), not curly ones' if "“" in text else ""
         raise UserError(f"this is not valid TOML: {error}{curly}") from error
@@ -84,7 +84,7 @@ def _parse(text: str) -> object:
 def _recipe(table: object, shared: Recipe | None) -> Recipe:
     """A page says only how its run differs from the lesson's."""
     fields = Fields(table, RUN_KEYS)
-    game = fields.line("game", shared.game if shared else None)
+    game = fields.line("game", shared.game if shared else None).lower()
     if game not in GAMES:  # a Gymnasium task would be somebody's code
         raise UserError(f"game must be one of {', '.join(GAMES)}, not {game!r}")
     base = shared if shared and shared.game == game else Recipe(game)
