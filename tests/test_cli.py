@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import signal
@@ -11,6 +12,7 @@ import pytest
 
 from qarcade.cli import main
 from qarcade.storage import saves
+from qarcade.training import evaluation
 from tests.helpers import ROOT, learned, python, trained
 
 
@@ -61,7 +63,10 @@ def test_eval_reads_the_preset_from_the_file_and_can_change_the_world(cli, tmp_p
     cli("train treasure --map a.map --steps 9000 -s a.qtable")
     assert cli("eval treasure -l a.qtable --episodes 7 --seed 3") == {
         **{"episodes": 7, "mean_score": 98, "max_score": 98, "mean_return": 98, "mean_steps": 3},
-        **{"win_rate": 1, "outcomes": {"found": 7, "robbed": 0, "fell": 0, "timeout": 0}},
+        **{
+            "win_rate": 1,
+            "outcomes": {"found": 7, "robbed": 0, "fell": 0, "timeout": 0, "prize": 0},
+        },
         **{"std_return": 0, "changed": {"cols": 3, "rows": 2}},
     }
     assert cli("eval treasure -l a.qtable --map b.map")["win_rate"] == 0
@@ -97,12 +102,14 @@ def test_solve_compare_and_list_report_their_keys(cli):
         ("train snake -s snake.npz", "saved as a .qtable"),
         ("train snake --preset lanes --set cols=7", "even sides"),
         ("eval snake -l missing.qtable", "missing.qtable: No such file"),
+        ("train snake --env size=3", "--env is for Gymnasium"),
+        ("mark snake missing", "missing: No such file"),
         ("eval snake -l .", "not a file"),
         ("eval snake --episodes 0", "episodes must be"),
         ("solve snake", "no exact optimum"),
         ("compare snake --vary gamma=1 --seeds 5000", "seeds must be"),
-        ("train gym:CartPole-v1", "no transition table"),
-        ("train gym:Nothing-v0", "cannot make"),
+        ("solve gym:CartPole-v1", "no exact optimum"),
+        ("train gym:Nothing-v0", "has no task"),
     ],
 )
 def test_a_mistake_is_one_line_and_status_2(cli, capsys, tmp_path, line, cause):
@@ -229,3 +236,17 @@ def test_odd_names_are_only_names_and_a_link_to_itself_is_a_mistake(cli, tmp_pat
         with pytest.raises(SystemExit):
             cli(f"train snake --steps 5 {option} loop.qtable")
         assert "leads back to itself" in capsys.readouterr().err
+
+
+def test_ctrl_c_that_lands_in_a_callback_from_c_still_stops_the_command(cli, monkeypatch):
+    def compiling(*_):
+        ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+        for _ in range(500):
+            time.sleep(0.01)
+
+    monkeypatch.setattr(evaluation, "evaluate", compiling)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(SystemExit) as stop:
+        cli("eval snake")
+    signal.signal(signal.SIGINT, usual)
+    assert stop.value.code == 130

@@ -43,7 +43,9 @@ def test_a_class_is_ranked_on_the_same_games_and_broken_files_get_a_reason(hand_
     wins = best["win_rate"]
     assert wins == best["mean_return"] == pytest.approx(0.7298, abs=0.02)
     assert best["std_return"] == pytest.approx((wins * (1 - wins)) ** 0.5, abs=1e-3)
-    assert (best["wrong_states"], untrained["wrong_states"], best["error"]) == (0, 11, None)
+    # It goes left in state 2, which is best at the γ of 0.95 that made it, but not at 0.99.
+    assert (best["wrong_states"], untrained["wrong_states"], best["error"]) == (1, 11, None)
+    assert marked(capsys, LAKE, hand_ins, "--set", "gamma=0.95")["rows"][0]["wrong_states"] == 0
     assert (empty["error"], empty["mean_return"]) == ("the file is empty", None)
     assert "16 × 4" in wrong["error"]
 

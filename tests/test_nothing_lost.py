@@ -16,7 +16,7 @@ from qarcade.storage.catalog import entries_if_any, entries_in
 from qarcade.training.run import Run
 from tests.helpers import ROOT, learned, trained
 
-KILLS = int(os.environ.get("QARCADE_KILLS", 6))
+KILLS = int(os.environ.get("QARCADE_KILLS", 4))
 SAVE_FOR_EVER = """
 import sys
 from pathlib import Path

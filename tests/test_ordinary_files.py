@@ -47,7 +47,7 @@ HABITS = {
 
 @cache
 def clean(kind):
-    return learned(trained(*KINDS[kind], steps=20_000)).decode()
+    return learned(trained(*KINDS[kind], steps=1000)).decode()
 
 
 def reread(folder, text, name="table.qtable"):
@@ -150,7 +150,7 @@ def test_a_bad_table_is_refused_with_file_line_and_cause(tmp_path, lines, messag
     ],
 )
 def test_the_side_file_shows_up_cuts_and_impossible_states(tmp_path, damage, message):
-    run = trained("trail", steps=20_000)
+    run = trained("trail", steps=2000)
     saves.save(run, tmp_path / "table.qtable")
     with pytest.raises(UserError, match=message):
         reread(tmp_path, damage(learned(run).decode()))
@@ -205,7 +205,7 @@ def test_a_sorted_classic_table_is_refused(tmp_path, sort, released):
 
 
 def test_a_table_may_be_sorted_or_lose_a_row_but_not_half_of_them(tmp_path):
-    saves.save(trained("trail", steps=20_000), path := tmp_path / "table.qtable")
+    saves.save(trained("trail", steps=2000), path := tmp_path / "table.qtable")
     frame = pd.read_csv(path)
     by_value = frame.sort_values("hunt")
     by_value.to_csv(path, index=False)

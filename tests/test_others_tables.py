@@ -138,6 +138,14 @@ def test_a_table_that_does_not_fit_is_told_why(name, game, preset, message):
         saves.load(CASES / name, game, preset)
 
 
+def test_a_dict_by_observation_loads_for_a_task_with_several_facts(tmp_path):
+    by_hand = {"(20, 10, False)": [0.4, -0.9], "(np.int64(12), 2, 1)": [-0.3, 0.1]}
+    values, _ = opened(written(tmp_path, json.dumps(by_hand)), "gym:Blackjack-v1")
+    assert np.allclose([values[20, 10, 0], values[12, 2, 1]], list(by_hand.values()))
+    with pytest.raises(UserError, match="order of its states is in doubt"):
+        opened(written(tmp_path, values.reshape(-1, 2)), "gym:Blackjack-v1")
+
+
 def test_a_table_of_no_known_shape_needs_its_game():
     with pytest.raises(GameNeededError):
         saves.load(CASES / "bare.txt")

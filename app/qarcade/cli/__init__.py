@@ -2,7 +2,9 @@
 
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 
 import click
@@ -19,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):  # a console that lacks α must not stop the program
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    usual_hook, sys.unraisablehook = sys.unraisablehook, repeat_lost_interrupt
     try:
         qarcade.main(arguments, standalone_mode=False)
     except click.Abort:
@@ -27,6 +30,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
         fail(" ".join(error.format_message().split()))
     except (UserError, OSError) as error:
         fail(describe(error))
+    finally:
+        sys.unraisablehook = usual_hook
+
+
+def repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a callback from C, and the compiler makes many."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def fail(message: str) -> None:

@@ -43,5 +43,7 @@ def _setup_from(facts: Facts, hints: Hints) -> Setup:
     setup = setup.changed(settings, "\n".join(rows) if rows else None)
     count = setup.senses.space.state_count
     if "states" in facts and whole(facts, "states") != count:
-        raise UserError(f"it was trained on {facts['states']:,} states, but this task has {count:,}")
+        raise UserError(
+            f"it was trained on {facts['states']:,} states, but this task has {count:,}"
+        )
     return setup

@@ -13,7 +13,7 @@ from qarcade.core.errors import UserError
 from qarcade.games import GAMES, find_game
 from qarcade.games.game import Game
 from qarcade.own.code import Code
-from qarcade.storage import archive, bare_table, qtable, table_save
+from qarcade.storage import archive, bare_json, bare_table, bare_text, qtable, table_save
 from qarcade.storage.formats import FORMATS, format_of
 from qarcade.storage.hints import Hints
 from qarcade.storage.numbering import MAX_DISCRETE, layout_of, numbering_of
@@ -95,7 +95,7 @@ def _source_of(path: Path) -> Source:
     for start, reason in UNREADABLE.items():
         if first_bytes(path).startswith(start):
             raise UserError(reason)
-    return path if bare_table.is_json(path) else Sheet.of_file(path)
+    return path if bare_json.is_json(path) else Sheet.of_file(path)
 
 
 def _candidates(game: str | None, preset: str | None, hints: Hints) -> list[Setup]:
@@ -162,9 +162,9 @@ def _read_bare(run: Run, source: Source, hints: Hints) -> list[str]:
     if isinstance(source, Sheet):
         axes = len(numbering.grid or numbering.shape)
         most_rows = max(numbering.states.size, MAX_DISCRETE)
-        bare = bare_table.from_sheet(source, space.actions, axes, most_rows)
+        bare = bare_text.from_sheet(source, space.actions, axes, most_rows)
     elif isinstance(source, Path):
-        bare = bare_table.from_json(source, space.actions)
+        bare = bare_json.from_json(source, space.actions)
     else:
         bare = bare_table.from_array(source)
     missing = check_whole(bare, setup, numbering)

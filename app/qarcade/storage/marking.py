@@ -102,7 +102,8 @@ def write_csv(marks: Sequence[Mark], path: Path) -> None:
     text = "".join(",".join(map(_cell, row)) + "\n" for row in rows)
     make_writable_folder(path.parent)
     with naming(path):
-        backups.replace(followed(path), [text.encode(errors="replace")])
+        encoding = "utf-8" if text.isascii() else "utf-8-sig"  # Excel needs the mark for accents
+        backups.replace(followed(path), [text.encode(encoding, "replace")])
 
 
 def _cell(value: object) -> str:

@@ -79,8 +79,10 @@ def _in_words(shape: Sequence[int]) -> str:
 def _check_axes(table: BareTable, setup: Setup, numbering: Numbering, notes: list[str]) -> None:
     axes = table.values.shape[:-1]
     if axes == numbering.shape:
-        return
-    if axes == numbering.grid:
+        if len(axes) > 1:
+            facts = [fact.name for fact in setup.senses.space.facts]
+            notes.append(f"its axes are taken as {' × '.join(facts)} × actions")
+    elif axes == numbering.grid:
         notes.append("its axes are taken as rows × columns × actions")
     elif (math.prod(axes),) == numbering.shape and len(setup.senses.space.facts) == 1:
         if numbering.grid:

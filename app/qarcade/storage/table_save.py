@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 from qarcade.agents.table import BLANK, Table
 from qarcade.core.errors import UserError
 from qarcade.games import GAMES
-from qarcade.storage import bare_table, qtable, rule_memory, run_state, side_file
+from qarcade.storage import (
+    bare_table,
+    bare_text,
+    qtable,
+    rule_memory,
+    run_state,
+    side_file,
+)
 from qarcade.storage.bare_table import BareTable
 from qarcade.storage.csv_text import csv_chunks
 from qarcade.storage.numbering import Numbering, layout_of, numbering_of
@@ -98,7 +105,7 @@ def read_csv(run: Run, sheet: Sheet, facts: Facts) -> bool:
     # The actions over a single fact's values may be named by numbers, or in another language.
     if numbering and (lists_all or len(space.facts) == 1) and not qtable.find_header(sheet, space):
         _check_no_other_senses(sheet, setup)
-        bare = bare_table.from_sheet(sheet, space.actions, 1, numbering.states.size)
+        bare = bare_text.from_sheet(sheet, space.actions, 1, numbering.states.size)
         contents = _placed(bare, setup, numbering)
         if lists_all:
             check_whole(bare, setup, numbering)
