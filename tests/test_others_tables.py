@@ -59,6 +59,8 @@ WAYS = {
     "no index": FRAME.to_csv(index=False),
     "no header": FRAME.to_csv(header=False),
     "two indexes": FRAME.reset_index().to_csv(),
+    "read and written again": FRAME.reset_index(names="Unnamed: 0").to_csv(),
+    "the state last": FRAME.add_prefix("a").assign(s=range(16))[::-1].to_csv(index=False),
     "shuffled": NAMED[ACTIONS[::-1]].sample(frac=1, random_state=0).to_csv(),
     "numbered columns in any order": FRAME.add_prefix("a").iloc[:, ::-1].to_csv(),
     "Spanish": FRAME.set_axis(["izquierda", "abajo", "derecha", "arriba"], axis=1)
@@ -116,6 +118,12 @@ def test_what_had_to_be_assumed_is_said(tmp_path, way, note):
     assert note in opened(written(tmp_path, WAYS[way]))[1]
 
 
+def test_values_that_happen_to_rise_are_no_index(tmp_path):
+    rising = np.arange(64).reshape(16, 4)
+    for contents in (rising, as_text(rising + 1, "%d")):
+        assert np.ptp(opened(written(tmp_path, contents))[0] - rising) == 0
+
+
 def test_a_table_may_leave_out_the_states_that_it_never_met(tmp_path):
     met = {state: row for state, row in BY_STATE.items() if any(row)}
     values, notes = opened(written(tmp_path, json.dumps(met)))
@@ -168,6 +176,11 @@ def test_the_order_of_actions_can_be_given():
         (np.column_stack([range(16), Q[:, :3]]), "it has 3 actions"),
         (FRAME.iloc[:, :3].sample(frac=1, random_state=0).to_csv(header=False), "it has 3 actions"),
         (NAMED.rename(columns={"left": "up", "up": "stay"}).to_csv(), "the header must name"),
+        (np.column_stack([Q[:, :3], range(16)]), "it has 3 actions"),
+        (
+            "# columns: up, down, left, right\n" + as_text(Q, "%f"),
+            "line 1: the order of its actions",
+        ),
         (NAMED.rename({15: 99}).to_csv(), "line 17: .* has no state 99"),
         (NAMED.rename({15: 2}).to_csv(), "line 17: this state is already on line 4"),
         (json.dumps({str(divmod(at, 4)): row for at, row in BY_STATE.items()}), r"or \(x, y\)"),

@@ -48,7 +48,7 @@ def load_npy(path: Path) -> NDArray[Any]:
         raise UserError(f"the array is damaged or cut off ({error})") from error
 
 
-def from_array(array: NDArray[Any]) -> BareTable:
+def from_array(array: NDArray[Any], may_have_index: bool = True) -> BareTable:
     if array.dtype.kind not in "fiu":
         raise UserError("it holds something other than numbers")
     if array.ndim < 2:
@@ -58,17 +58,18 @@ def from_array(array: NDArray[Any]) -> BareTable:
         )
     values = array if array.dtype == np.float32 else array.astype(np.float64)
     check_sound(values)
-    if values.ndim == 2 and values.shape[1] > 1 and is_index(values[:, 0]):
-        return BareTable(values[:, 1:], labels=[(int(label),) for label in values[:, 0]])
+    if may_have_index and values.ndim == 2 and values.shape[1] > 1:
+        for at in (0, -1):
+            if is_index(values[:, at]):
+                labels = [(int(label),) for label in values[:, at]]
+                return BareTable(np.delete(values, at, axis=1), labels=labels)
     return BareTable(values)
 
 
 def is_index(numbers: NDArray[Any]) -> bool:
-    """Whole numbers that count the rows in some order, or that only ever rise."""
-    if len(numbers) < 4 or not (numbers >= 0).all() or (numbers != np.floor(numbers)).any():
-        return False
-    counts_rows = numbers.min() <= 1 and (np.diff(np.sort(numbers)) == 1).all()
-    return bool(counts_rows or (np.diff(numbers) > 0).all())
+    """Whether they count the rows, from 0 or from 1, in any order."""
+    ordered = np.sort(numbers)
+    return len(numbers) >= 4 and ordered[0] in (0, 1) and bool((np.diff(ordered) == 1).all())
 
 
 def label_in(cell: str) -> Label:

@@ -1,8 +1,9 @@
 """A bare table out of text: find its header, its labels and its columns of values."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -31,16 +32,8 @@ def from_sheet(sheet: Sheet, actions: Sequence[str], axes: int, most_rows: int) 
     if "state" in (titles := [*map(as_name, header)]):
         needed = max(needed, titles.index("state") + 1)
 
-    lines: list[int] = []
-    columns: list[list[str]] = [[] for _ in range(needed)]
-    unread = 0
-    for numbers, chunk in sheet.columns(after_line, needed, width):
-        if len(lines) > most_rows * (len(actions) if is_long else 1):
-            unread += len(numbers)
-            continue
-        lines += numbers
-        for column, cells in zip(columns, chunk, strict=False):
-            column += cells
+    most_lines = most_rows * (len(actions) if is_long else 1)
+    lines, columns, unread = _gather(sheet.columns(after_line, needed, width), needed, most_lines)
     if not lines:
         raise UserError(f"line {after_line}: no rows follow the header; is it cut off?")
 
@@ -55,6 +48,11 @@ def from_sheet(sheet: Sheet, actions: Sequence[str], axes: int, most_rows: int) 
     else:
         lead = _count_label_columns(columns, titles, width - len(actions), axes)
         chosen, others = list(range(lead, width)), list(range(lead))
+        if titles[-1:] == ["state"] or is_index(np.array([*map(as_number, columns[-1])])):
+            others.append(chosen.pop())
+        _check_no_order_is_given_above(sheet, actions, after_line if header else after_line + 1)
+    if not chosen:
+        raise UserError(f"line {lines[0]}: it has labels, but no values")
     names = [header[at].strip() for at in chosen] if header else []
     called = names or (actions if len(chosen) == len(actions) else ["a value"] * len(chosen))
     values = [
@@ -63,6 +61,23 @@ def from_sheet(sheet: Sheet, actions: Sequence[str], axes: int, most_rows: int) 
     titles = [titles[at] if titles else "" for at in others]
     labels, rows_first = _labels([columns[at] for at in others], titles, lines, axes)
     return BareTable(np.transpose(values), names, labels, lines, after_line, rows_first, unread)
+
+
+def _gather(
+    chunks: Iterable[tuple[Sequence[int], list[Sequence[str]]]], count: int, most_lines: int
+) -> tuple[list[int], list[list[str]], int]:
+    """The lines' numbers, the first columns, and how many lines were too many to keep."""
+    lines: list[int] = []
+    columns: list[list[str]] = [[] for _ in range(count)]
+    unread = 0
+    for numbers, chunk in chunks:
+        if len(lines) > most_lines:
+            unread += len(numbers)
+            continue
+        lines += numbers
+        for column, cells in zip(columns, chunk, strict=False):
+            column += cells
+    return lines, columns, unread
 
 
 def _find_header(sheet: Sheet) -> tuple[list[str], int, int]:
@@ -86,6 +101,18 @@ def _find_header(sheet: Sheet) -> tuple[list[str], int, int]:
     return cells, header.line, len(cells)
 
 
+def _check_no_order_is_given_above(sheet: Sheet, actions: Sequence[str], line: int) -> None:
+    """A comment or a title can list the actions, though not over their columns."""
+    for row in sheet.rows_with_words:
+        named = columns_named(re.findall(r"\w\w+", " ".join(row.cells)), actions)
+        order = sorted(named, key=named.__getitem__)
+        if row.line < line and len(order) == len(actions) and order != list(actions):
+            raise UserError(
+                f"line {row.line}: the order of its actions is in doubt, as this line lists them "
+                f"as {', '.join(order)}: make it a header, with one name over each column"
+            )
+
+
 def _count_numbers(row: Row) -> int:
     return sum(not math.isnan(as_number(cell)) for cell in row.cells)
 
@@ -95,7 +122,8 @@ def _is_numbered_header(row: Row) -> bool:
     cells = [cell.strip() for cell in row.cells]
     while math.isnan(as_number(cells[0])):
         del cells[0]
-    if len(cells) < len(row.cells) and not any(map(label_in, row.cells[: -len(cells)])):
+    before = [as_name(cell) for cell in row.cells[: -len(cells)]]
+    if before and all(name in LABEL_HEADERS or not label_in(name) for name in before):
         return all(map(str.isdigit, cells)) and columns_numbered(cells) is not None
     return {cell.strip() for cell in row.cells} == {*map(str, range(len(row.cells)))}
 

@@ -122,7 +122,7 @@ def read_npy(run: Run, path: Path, facts: Facts) -> bool:
     array, numbering = bare_table.load_npy(path), numbering_of(run.setup)
     if array.dtype.names or numbering is None:
         return read_csv(run, sheet_of_records(array), facts)
-    contents = _placed(bare_table.from_array(array), run.setup, numbering)
+    contents = _placed(bare_table.from_array(array, may_have_index=False), run.setup, numbering)
     return _take(run, contents, facts, lists_all=True)
 
 
