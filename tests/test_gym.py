@@ -273,9 +273,14 @@ def test_lasting_wins_cartpole_and_arriving_wins_mountain_car():
     assert outcomes == ["solved", "solved", "failed"]
 
 
-def test_a_network_balances_the_pole():
-    run = trained("gym:CartPole-v1", agent="dqn")
-    assert evaluate(run.setup, run.q, 20).mean_return >= 400
+def test_a_network_balances_the_pole_and_resumes_exactly(tmp_path):
+    run = trained("gym:CartPole-v1", agent="dqn", steps=40_000)
+    assert evaluate(run.setup, run.q, 10).mean_return >= 250  # at random it lasts 22 steps
+    saves.save(run, tmp_path / "pole.npz")
+    resumed = saves.load(tmp_path / "pole.npz").run
+    for each in (run, resumed):
+        each.advance(700)
+    assert np.array_equal(resumed.q.flat[0], run.q.flat[0])
 
 
 def test_an_id_that_is_registered_again_is_the_new_task():

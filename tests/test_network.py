@@ -8,7 +8,6 @@ from qarcade.agents.network import adam
 from qarcade.agents.network_inputs import encode, encodings_for, measure
 from qarcade.agents.network_q import GRADIENT, ONLINE, TARGET
 from qarcade.agents.network_replay import add_up_rewards, new_replay
-from qarcade.core.errors import UserError
 from qarcade.core.record import copy_of
 from qarcade.core.space import Fact, Measure, WideSpace
 from qarcade.storage import saves
@@ -117,10 +116,10 @@ def test_each_kind_of_fact_becomes_inputs_of_about_1():
     assert 4 < inputs(encodings, count, [0, 0, 0, 1e9])[-1] < 30
 
 
-def test_a_replay_memory_too_large_for_a_laptop_is_refused():
-    space = WideSpace(tuple(Measure(str(i)) for i in range(1000)), ("go",))
-    with pytest.raises(UserError, match="need a replay of 18,"):
-        new_replay(space, 100_000)
+def test_a_picture_makes_an_input_a_pixel_and_a_memory_that_fits_a_laptop():
+    space = WideSpace(tuple(Fact(str(i), 100) for i in range(5000)), ("go",))
+    assert encodings_for(space)[1] == 5000
+    assert 100e6 < new_replay(space, 100_000).nbytes <= 150e6
 
 
 def test_a_released_network_keeps_its_values_and_memory_and_trains_on():

@@ -12,9 +12,10 @@ import numpy as np
 
 from qarcade.core.compiling import compiled, compiled_with
 from qarcade.core.record import Floats, Record, Rows
-from qarcade.core.space import Fact, Space
+from qarcade.core.space import Space
 
 FEW_VALUES, MANY_VALUES = 5, 128
+MANY_FACTS = 100  # with more, such as pixels, one-hot numbers would be too many inputs
 NOWHERE = -1
 FAR = 4.0  # standard deviations, beyond which an input grows only as a logarithm
 
@@ -30,10 +31,6 @@ class Encoding(Record):
     spread: float
 
 
-def is_one_hot(fact: Fact) -> bool:
-    return bool(fact.words) or FEW_VALUES < fact.size <= MANY_VALUES
-
-
 def encodings_for(space: Space) -> tuple[Rows, int]:
     """One for each fact, and the number of inputs that they make."""
     encodings, inputs = Encoding.many(len(space.facts)), 0
@@ -42,9 +39,11 @@ def encodings_for(space: Space) -> tuple[Rows, int]:
         if not fact.words:
             encoding.number_at = inputs
             inputs += 1
-        if is_one_hot(fact):
+        has_a_range = FEW_VALUES < fact.size <= MANY_VALUES
+        if has_a_range:
+            encoding.spread = fact.size - 1
+        if fact.words or (has_a_range and len(space.facts) <= MANY_FACTS):
             encoding.one_hot_at, encoding.one_hot_size = inputs, fact.size
-            encoding.spread = max(fact.size - 1, 1)
             inputs += fact.size
         encoding.is_measured = not fact.words and not 0 < fact.size <= MANY_VALUES
     return encodings, inputs

@@ -41,7 +41,12 @@ class NetworkMind(Mind):
         1, "The steps of real reward in a target, before the target network's estimate.", 1, 32
     )
     replay: int = setting(
-        100_000, "Steps that it remembers.", 100, 10**6, stops=COUNTS[3:], needs_fresh_agent=True
+        100_000,
+        "Steps that it remembers, if they fit in 150 MB.",
+        100,
+        10**6,
+        stops=COUNTS[3:],
+        needs_fresh_agent=True,
     )
     warm_up: int = setting(
         0,
@@ -104,15 +109,12 @@ class Network(NamedTuple):
         replay = aligned_zeros(len(self.replay), self.replay.dtype)
         used = self.progress["remembered"][0]
         replay[:used].view(np.uint8)[:] = self.replay[:used].view(np.uint8)
-        small = ("values", "facts", "is_valued", "newest", "draws")
-        return self._replace(
-            **{name: getattr(self, name).copy() for name in small},
+        return with_own_room(self)._replace(
             layers=layers,
             flat=flattened(layers),
             encodings=copy_of_rows(self.encodings),
             replay=replay,
             progress=copy_of_rows(self.progress),
-            batch=aligned_zeros(1, self.batch.dtype),
         )
 
     def forget_game(self) -> None:
@@ -136,6 +138,18 @@ class Network(NamedTuple):
         kernel = run_all_kernel(self.layers.dtype).for_size(len(facts) * HIDDEN)
         kernel(self.layers, self.encodings, facts, batch, values)
         return values * np.float32(self.progress["value_scale"][0]), batch[0]
+
+
+def with_own_room(network: Network) -> Network:
+    """The same weights and memory, for a player in another thread."""
+    return network._replace(
+        values=network.values.copy(),
+        facts=network.facts.copy(),
+        is_valued=network.is_valued.copy(),
+        newest=network.newest.copy(),
+        batch=aligned_zeros(1, network.batch.dtype),
+        draws=Draw.many(MAX_BATCH),
+    )
 
 
 def flattened(layers: Rows) -> NDArray[np.float32]:

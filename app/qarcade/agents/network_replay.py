@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from qarcade.core.compiling import compiled
-from qarcade.core.errors import UserError
 from qarcade.core.record import Record, Rows, dtype_of, with_array
 from qarcade.core.space import Space
 
@@ -48,9 +47,7 @@ def new_replay(space: Space, steps: int) -> Rows:
     kind = Experience
     for name in ("state", "state_next"):
         kind = with_array(kind, name, np.uint8 if fits_a_byte else np.float32, (len(space.facts),))
-    if steps > (most := MAX_BYTES // dtype_of(kind).itemsize):
-        raise UserError(f"states of {len(space.facts):,} facts need a replay of {most:,} or less")
-    return kind.many(steps)
+    return kind.many(min(steps, MAX_BYTES // dtype_of(kind).itemsize))
 
 
 @compiled

@@ -106,7 +106,7 @@ def changing_wrappers(env: Any) -> list[Any]:
 def blaming(task: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:
+    except BaseException as error:
         raise failure(error, task) from None
 
 
