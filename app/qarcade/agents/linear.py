@@ -19,7 +19,7 @@ from qarcade.core.settings import setting
 
 class LinearMind(TableMind):
     trace_decay: float = setting(
-        0.8,
+        0.3,
         "λ: how far a target trusts the rewards that really followed. 0 is plain Q-learning.",
         stops=(0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1),
     )
