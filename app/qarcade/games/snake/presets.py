@@ -12,6 +12,7 @@ from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
 from qarcade.games.snake.view import STARTER, SnakeView
 from qarcade.games.table_layout import TableLayout
+from qarcade.games.visitors import SARSAS
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -20,6 +21,14 @@ def check_even_sides(values: Mapping[str, Value]) -> None:
             raise UserError(f"one-way lanes need even sides, but {side} is {values[side]}")
 
 
+# With no random moves left, a snake that has learned to fear them never leaves a safe circle.
+KEEP_EXPLORING: dict[str, Value] = {"epsilon_min": 0.02, "alpha_halflife": 3000}
+SLOW_AND_STEADY: dict[str, Value] = {
+    "alpha": 0.05,
+    "alpha_halflife": 1000,
+    "epsilon_decay": 0.99999,
+}
+
 CLASSIC = Preset(
     "classic",
     "Eight bits: where the apple is, and what touches its head. It cannot see a trap.",
@@ -27,6 +36,11 @@ CLASSIC = Preset(
     Budget(steps=10_000_000),
     opening_speed=2000,
     settings={"alpha": 0.1, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.9999},
+    rule_settings={
+        **dict.fromkeys((*SARSAS, "double-q"), KEEP_EXPLORING),
+        "monte-carlo": {**KEEP_EXPLORING, **SLOW_AND_STEADY},
+    },
+    rule_budgets={"dyna-q": Budget(steps=2_000_000)},
 )
 
 # A small cost for turning keeps the body in tidy rows, which leave few holes.

@@ -17,11 +17,12 @@ PIONEER = Preset(
         "initial_value": 5000,  # optimism makes it try everything
     },
     test_episodes=10_000,
+    rule_budgets={"dyna-q": Budget(steps=40_000_000)},
 )
 
 CLASSIC = Preset(
     "classic",
-    "Sees exact miles, food and health, but looks only weeks ahead. It hardly ever arrives.",
+    "Sees exact miles, food and health, but looks only weeks ahead. It is slow to learn to arrive.",
     EVERYTHING,
     Budget(episodes=100_000),
     opening_speed=100_000,

@@ -10,6 +10,10 @@ from qarcade.games.treasure.scout import SCOUT
 from qarcade.games.treasure.senses import NEIGHBOURS, SQUARE
 from qarcade.games.treasure.tracking import BEARING, TRACKS
 from qarcade.games.treasure.view import STARTER, IslandView
+from qarcade.games.visitors import SARSAS
+
+# A random move into a pirate spoils an on-policy value, so these learn gently while ε fades away.
+PATIENT: dict[str, Value] = {"alpha": 0.1, "epsilon_decay": 0.999999, "epsilon_min": 0.001}
 
 MAPPER = Preset(
     "mapper",
@@ -27,6 +31,12 @@ MAPPER = Preset(
     },
     test_episodes=100,
     optimism=Optimism(optimism.following, optimism.prospect),
+    rule_settings={
+        **dict.fromkeys(SARSAS, PATIENT),
+        "double-q": {"epsilon_decay": 1},
+        "monte-carlo": {"alpha": 0.01, "gamma": 0.95, "epsilon": 1.0, "epsilon_decay": 0.9999995},
+    },
+    rule_budgets={"monte-carlo": Budget(steps=8_000_000), "dyna-q": Budget(steps=2_000_000)},
 )
 
 CLASSIC = Preset(
@@ -55,6 +65,7 @@ EXPLORER = Preset(
     Budget(steps=50_000_000),
     opening_speed=20_000,
     settings=ROAMING,
+    rule_budgets={"dyna-q": Budget(steps=10_000_000)},
     test_episodes=10_000,
 )
 
@@ -65,6 +76,7 @@ COMPASS = Preset(
     Budget(steps=50_000_000),
     opening_speed=50_000,
     settings=ROAMING,
+    rule_budgets={"dyna-q": Budget(steps=10_000_000)},
     test_episodes=10_000,
 )
 

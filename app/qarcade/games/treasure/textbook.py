@@ -1,12 +1,25 @@
 """Boards from the textbooks, as presets of the treasure hunt."""
 
+from collections.abc import Mapping
+
 from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Preset
 from qarcade.games.treasure.maps import MAPS
 from qarcade.games.treasure.senses import SQUARE
+from qarcade.games.visitors import MULTI_STEP_SARSAS
 
 # The books have no step limit, so ours is set where it hardly ever matters.
 BOOK_RULES: dict[str, Value] = {"bounce": False, "patience": 200}
+
+# At the book's steady α = 0.5, the last few games decide a table, and can leave a loop in it.
+# So on the cliff and in the wind, the noisier rules let α fall.
+SETTLING: dict[str, Mapping[str, Value]] = {
+    "sarsa": {"alpha_halflife": 30},
+    "double-q": {"alpha_halflife": 200},
+    **dict.fromkeys(MULTI_STEP_SARSAS, {"alpha_halflife": 15}),
+    "monte-carlo": {"alpha": 0.01},
+}
+LONGER = {"double-q": Budget(episodes=2000), "monte-carlo": Budget(episodes=10_000)}
 
 CLIFF = Preset(
     "cliff",
@@ -18,6 +31,8 @@ CLIFF = Preset(
     layout="............\n............\n............\nSCCCCCCCCCCT",
     unused=MAPS.settings,
     test_episodes=100,
+    rule_settings=SETTLING,
+    rule_budgets=LONGER,
 )
 
 DYNA_MAZE = Preset(
@@ -63,6 +78,8 @@ WINDY = Preset(
     layout="\n".join([*["." * 10] * 3, "S......T..", *["." * 10] * 3, "wind 0001112210"]),
     unused=MAPS.settings,
     test_episodes=100,
+    rule_settings={**SETTLING, "sarsa": {"alpha_halflife": 100}},
+    rule_budgets=LONGER,
 )
 
 FOUR_BY_THREE = Preset(
