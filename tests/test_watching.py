@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qarcade.training.history import bucketed
+from qarcade.training.history import BEST, bucketed, record_game
 from qarcade.training.loop import LastStep
 from qarcade.training.run import Check
 from qarcade.training.setup import Setup
@@ -127,3 +127,14 @@ def test_tapes_keep_the_milestones_and_which_moves_were_random():
     assert [tape.game for tape in tapes] == [1, 10, 100, 1000, 1234]
     assert tapes[0].explored.tolist() == explored
     assert len(tapes[-1].moves) == run.world.steps
+
+
+def test_a_practice_boards_scores_give_way_to_the_real_boards():
+    run = trained("snake", steps=0)
+    history, tally, world = run.history, run.tally, run.world
+    world.steps, bests = 1, []
+    for practice, score in ((True, 30), (True, 36), (False, 5), (True, 64), (False, 9)):
+        world.practice, world.score = practice, score
+        record_game(history, tally, world, 0)
+        bests.append((tally.best_score, history.tape(BEST).game))
+    assert bests == [(30, 1), (36, 2), (5, 3), (5, 3), (9, 5)]

@@ -2,6 +2,7 @@
 
 import csv
 
+import gymnasium
 import numpy as np
 import pygame
 import pytest
@@ -11,6 +12,7 @@ from qarcade.agents import AGENTS
 from qarcade.training.worker import LIGHTNING, WATCHABLE
 from qarcade.ui.explanation import update_lines
 from qarcade.ui.kit.theme import BAD
+from qarcade.ui.kit.words import spaced
 from qarcade.ui.panels.curve import METRICS
 from qarcade.ui.panels.pace import TOP_SECONDS
 from qarcade.ui.panels.views import overlays_for
@@ -283,6 +285,29 @@ def test_the_table_tab_sorts(app):
     top = states[np.argsort(-q.look_up(states)[:, 1], kind="stable")[:3]]
     rows = [region.tip for region in app.window.front.regions if region.tip.startswith("miles ")]
     assert rows[1:4] == [senses.describe(state) for state in top]
+
+
+class Levers(gymnasium.Env):
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(40)
+
+    def reset(self, seed=None, options=None):
+        super().reset(seed=seed)
+        return 0, {}
+
+    def step(self, action):
+        return 1, float(action), True, False, {}
+
+
+def test_a_task_with_dozens_of_actions_fits_brain_and_table(app, monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Levers-v0", Levers, max_episode_steps=5)
+    monkeypatch.setitem(gymnasium.registry, spec.id, spec)
+    open_paused(app, trained("gym:Levers-v0", steps=300, epsilon=1))
+    actions = app.screen.session.setup.senses.space.actions
+    best = actions[app.worker.copy.q.look_up(app.worker.snapshot.state).argmax()]
+    assert spaced(best).lower() in app.words()
+    for name in ("Table", *["More moves"] * 6):
+        app.click(name)
+    assert f"sort {spaced(actions[39]).lower()}" in app.names()
 
 
 def test_the_chart_enlarges_zooms_and_keeps_the_previous_run(app):
