@@ -1,6 +1,9 @@
 """The game screen, driven by real events."""
 
 import csv
+import re
+import time
+from itertools import cycle
 
 import gymnasium
 import numpy as np
@@ -11,12 +14,14 @@ from PIL import Image
 from qarcade.agents import AGENTS
 from qarcade.training.worker import LIGHTNING, WATCHABLE
 from qarcade.ui.explanation import update_lines
+from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.theme import BAD
 from qarcade.ui.kit.words import spaced
 from qarcade.ui.panels.curve import METRICS
 from qarcade.ui.panels.pace import TOP_SECONDS
 from qarcade.ui.panels.views import overlays_for
 from qarcade.ui.screens.game import open_run
+from qarcade.ui.session import SOLVING
 from tests.helpers import PRESETS, learned, trained
 
 
@@ -38,36 +43,41 @@ def open_paused(app, run):
     app.settle()
 
 
-def board_pixels(app):
-    board = app.window.front.pixels(app.screen.board.area)
-    return app.pixels()[board.left : board.right, board.top : board.bottom]
+def draws_something(overlay, board):
+    canvas = Canvas(pygame.Surface((600, 400), depth=32), 1)
+    board.look.renderer().draw(canvas, canvas.area, board.insight.world, 1)
+    bare = pygame.image.tobytes(canvas.surface, "RGB")
+    overlay.draw(canvas, canvas.area, board.insight)
+    return pygame.image.tobytes(canvas.surface, "RGB") != bare
+
+
+# Quick to solve, and with values to draw after a few steps.
+QUICK = {"trail": {"goal": 60}, "treasure": {"step_reward": -1}, "snake": {}}
 
 
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
 def test_every_preset_learns_live_with_every_tab_and_overlay(app, game, preset):
-    app.start(game, preset)
-    app.until(lambda: app.worker.snapshot.steps > 0)
+    open_paused(app, trained(game, preset, steps=100, **QUICK[game]))
+    session, board = app.screen.session, app.screen.board
+    app.click("Resume")
+    app.until(lambda: app.worker.snapshot.steps > 100)
     app.pause()
-    for steps in (200, 0):  # enough to have values to draw, and then a game that is not over
-        advance(app, steps)
-    overlays, board = overlays_for(app.screen.session.setup), app.screen.board
-    if "Optimum" in overlays:
-        app.until(lambda: "Working" not in str(app.screen.session.optimum()))
-    app.until(lambda: not app.window.front.wants_frames)
+    advance(app, 0)  # a game that is not over
+    overlays = overlays_for(session.setup)
+    while "Optimum" in overlays and session.optimum() == SOLVING:
+        time.sleep(0.05)
     for name, overlay in overlays.items():
         app.click(name, nth=int(name in app.screen.tabs()))
         assert board.caption
         assert overlay.legend
-        drawn = board_pixels(app)
-        bare = app.window.front.surface.copy()
-        ui, app.window.front.surface = app.window.front, bare
-        with ui.clipped(board.area), ui.in_dark():
-            board.look.renderer().draw(ui, board.area, board.insight.world, 1)
-        bare = pygame.surfarray.array3d(bare.subsurface(ui.pixels(board.area)))
-        has_drawn = (drawn != bare)[20:-20, 20:-20].any()
-        assert has_drawn or (name == "Optimum" and isinstance(app.screen.session.optimum(), str))
-    for name in [*METRICS, *app.screen.tabs()]:
-        app.click(name)
+        if name == "Optimum" and isinstance(session.optimum(), str):
+            assert board.caption == session.optimum()  # the reason that there is none
+        else:
+            assert draws_something(overlay, board)
+    for tab, metric in zip(app.screen.tabs(), cycle(METRICS)):
+        app.screen.curve.metric = metric
+        app.click(tab)
+        assert not re.search("[a-z]_[a-z]", app.words())  # no code names
     assert all(region.tip for region in app.window.front.regions if region.name not in ("", "map"))
     assert app.dialog is None
 

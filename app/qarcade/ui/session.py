@@ -22,6 +22,7 @@ from qarcade.ui.background import in_background
 
 T = TypeVar("T")
 AUTOSAVE_SECONDS, GLANCE_SECONDS = 60, 1
+SOLVING = "Working out the exact optimum…"
 FRESH_EPSILON = 0.2  # for exploring again, where the settings have none
 MOST_IDLE_STEPS, MOST_IDLE_SECONDS = 100_000, 1.0
 
@@ -116,7 +117,7 @@ class Session:
             self._solving = key, in_background(partial(self._solve, setup, key))
         future = self._solving[1]
         if not future.done():
-            return "Working out the exact optimum…"
+            return SOLVING
         if error := future.exception():
             reason = describe(error)
             return f"{reason[0].upper()}{reason[1:]}."

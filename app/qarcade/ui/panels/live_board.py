@@ -8,12 +8,11 @@ from typing import Any, NamedTuple, Protocol
 from pygame import FRect
 
 from qarcade.agents.agent import QFunction
-from qarcade.core.record import Floats
 from qarcade.core.space import State
 from qarcade.games.game import World
 from qarcade.training.run import Run
 from qarcade.training.worker import WATCHABLE
-from qarcade.ui.kit.controls import Controls
+from qarcade.ui.kit.controls import NOWHERE, Controls
 from qarcade.ui.kit.layout import inset
 from qarcade.ui.panels.board import Board
 from qarcade.ui.panels.views import opening_overlay, overlays_for
@@ -61,8 +60,7 @@ class LiveBoard(Board):
 
     def draw_live(
         self, ui: Controls, area: FRect, paused: bool, editor: Painter | None = None
-    ) -> tuple[Insight, Floats]:
-        """Return what is on show, and the agent's values for it."""
+    ) -> None:
         worker = self._session.worker
         now, copy = worker.snapshot, worker.copy
         self.shows_training = paused or worker.speed <= WATCHABLE
@@ -90,14 +88,17 @@ class LiveBoard(Board):
             overlay = overlay and overlay._replace(draw=lambda *_: "")  # the legend keeps its room
         self.footer_room = 0 if self.shows_training else 150
         shown = overlay and (overlay, insight)
+        mouse = ui.mouse
+        if editor:  # the mouse paints, so no overlay should answer it
+            ui.mouse = NOWHERE
         room = self.draw(ui, area, world, scene.speed, scene.status, shown, None, scene.explored)
+        ui.mouse = mouse
         if not self.shows_training:
             ui.chips(inset(room, 0, 4), SOURCES, self.source, partial(setattr, self, "source"))
         if aside := now.setup.preset.aside(world):
             self.tag(ui, aside)
         if editor:
             editor.attach(ui, self.area, world)
-        return insight, now.values if self.shows_training else copy.q.look_up(scene.state)
 
     def _recent_game(self, copy: Run) -> Scene | None:
         """None until a game has ended."""

@@ -30,4 +30,4 @@ def overlays_for(setup: Setup) -> dict[str, Overlay]:
 
 def opening_overlay(setup: Setup) -> str:
     suited = overlays_for(setup)
-    return next((name for name in look_of(setup.game).opening_overlays if name in suited), "")
+    return next((name for name in look_of(setup.game).opening_overlays if name in suited), "Senses")

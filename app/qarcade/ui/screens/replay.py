@@ -15,7 +15,7 @@ from qarcade.ui.kit.theme import MUTED, SMALL
 from qarcade.ui.kit.words import spaced
 from qarcade.ui.panels.board import Board
 from qarcade.ui.panels.frame import cut_bar, cut_side, draw_frame, is_step_key
-from qarcade.ui.panels.views import overlays_for, view_of
+from qarcade.ui.panels.views import opening_overlay, overlays_for, view_of
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.shell import Screen, Shell
 from qarcade.ui.showcase import Playback
@@ -75,7 +75,7 @@ class Replay(Screen):
         self._draw_bar(ui, cut_bar(body))
         side, insight = cut_side(ui, body), Insight(setup, episode.world, episode.state, self._q)
         status = f"A game from training, after {tape.age:,} steps."
-        overlay = overlays_for(setup)["Senses"], insight
+        overlay = overlays_for(setup)[opening_overlay(setup)], insight
         self._board.draw(
             ui, body, episode.world, self._speed, status, overlay, None, playback.explored
         )
