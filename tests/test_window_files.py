@@ -13,8 +13,8 @@ from tests.helpers import learned, trained
 
 def train_a_little(app, game="snake"):
     app.start(game)
-    app.until(lambda: app.worker.snapshot.episodes > 2)
     app.pause()
+    app.worker.submit(lambda run: run.advance(1500)).result()
     return learned(app.worker.copy)
 
 
@@ -81,8 +81,9 @@ def test_a_replaced_run_is_autosaved_and_can_be_undone(app, clicks):
         app.click(name)
     assert app.worker.snapshot.steps == 0
     app.until(lambda: autosaves(app))
+    (autosave,) = autosaves(app)
     app.click("Undo")
-    assert learned(app.worker.copy) == table == autosaves(app)[0].path.read_bytes()
+    assert learned(app.worker.copy) == table == autosave.path.read_bytes()
 
 
 def test_it_autosaves_at_intervals(app, monkeypatch):
