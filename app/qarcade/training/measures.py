@@ -75,8 +75,7 @@ def band(samples: ArrayLike) -> Band:
 
 def range_to_show(curves: list[Floats]) -> tuple[float, float] | None:
     """An axis that the first games run off, if they would flatten the rest. Otherwise None."""
-    curves = [curve for curve in curves if len(curve) >= 10 and np.isfinite(curve).all()]
-    if not curves:
+    if not curves or not all(len(curve) >= 10 and np.isfinite(curve).all() for curve in curves):
         return None
     whole = np.concatenate(curves)
     later = np.concatenate([curve[len(curve) // 10 :] for curve in curves])

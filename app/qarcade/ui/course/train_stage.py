@@ -12,7 +12,7 @@ from pygame import Event, FRect
 
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows
-from qarcade.training.measures import name_of, range_to_show, totals
+from qarcade.training.measures import name_of, totals
 from qarcade.training.worker import LIGHTNING, WATCHABLE
 from qarcade.ui.background import in_background
 from qarcade.ui.course import results
@@ -240,8 +240,6 @@ class TrainStage(Stage):
         chart = Chart(series, f"{unit}s", name, (budget.steps or budget.episodes or 0) > 200_000)
         if recipe.measure == "wins":
             chart.show, chart.y_range = "{:.0%}".format, (0, 1)
-        elif not chart.logarithmic and (limits := range_to_show([each.y for each in series])):
-            chart.y_name, chart.y_range = f"{name} (the first are off the scale)", limits
         chart.draw(ui, area, "The curves start when the first episode ends.")
 
 
