@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from qarcade.core.errors import UserError, describe
-from qarcade.core.record import Floats, Rows, copy_of, copy_of_rows
+from qarcade.core.record import Rows, copy_of, copy_of_rows
 from qarcade.core.space import State
 from qarcade.games.game import World
 from qarcade.training.changes import Changes, changes_between
@@ -31,7 +31,7 @@ WATCHABLE = 50  # up to this speed every step is published
 TICK_SECONDS = 1 / 60
 ENDING_SECONDS, ENDING_STEPS = 1.5, 8  # how long an ending stays on show, whichever is less
 COPY_SHARE, CHECK_SHARE = 0.02, 0.02  # of the time, when training wants all of it
-QUICK_COPY_SECONDS = 0.002  # a run this small is copied after every step that can be watched
+STEPPING_COPY_SHARE = 0.4  # at a speed that can be watched, for a copy after every step
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,6 @@ class Snapshot:
     setup: Setup
     world: World
     state: State
-    values: Floats
     last: LastStep | None
     changed: Changes | None  # by that step, unless it was one of a fast run
     steps: int
@@ -71,7 +70,7 @@ class Worker:
         self._paid_until = self._checked_at = self._copy_due = 0.0
         self._steps_at_start = run.steps
         self._changed: Changes | None = None
-        self._copies_quickly = True
+        self._copy_seconds = 0.0
         run.advance(0)
         self.copy = run.duplicate()  # the latest sound copy of the whole run
         self.snapshot = self._take_snapshot()
@@ -165,7 +164,7 @@ class Worker:
             )
         self._checked_at = now
         self._measure_rate()
-        is_stepping = speed <= WATCHABLE and self._copies_quickly
+        is_stepping = speed <= WATCHABLE and speed * self._copy_seconds < STEPPING_COPY_SHARE
         self._publish(is_stepping or now >= self._copy_due, is_stepping)
 
     def _restart_clocks(self, run: Run) -> None:
@@ -191,9 +190,8 @@ class Worker:
             if is_stepping and run.steps > before.steps:
                 self._changed = changes_between(before.q, run.q)
             self.copy = run.duplicate()
-            seconds = time.perf_counter() - started
-            self._copies_quickly = seconds < QUICK_COPY_SECONDS
-            self._copy_due = time.monotonic() + max(0.05, seconds / COPY_SHARE)
+            self._copy_seconds = time.perf_counter() - started
+            self._copy_due = time.monotonic() + max(0.05, self._copy_seconds / COPY_SHARE)
         self.snapshot = self._take_snapshot()
 
     def _take_snapshot(self) -> Snapshot:
@@ -202,7 +200,6 @@ class Worker:
             setup=run.setup,
             world=copy_of(run.world),
             state=run.state,
-            values=run.q.look_up(run.state),
             last=copy_of(run.last) if run.steps > self._steps_at_start else None,
             changed=self._changed,
             steps=run.steps,

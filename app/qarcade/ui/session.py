@@ -19,6 +19,7 @@ from qarcade.training.solver import Solution
 from qarcade.training.warmup import warm_up
 from qarcade.training.worker import Worker
 from qarcade.ui.background import in_background
+from qarcade.ui.kit.words import spaced
 
 T = TypeVar("T")
 AUTOSAVE_SECONDS, GLANCE_SECONDS = 60, 1
@@ -119,7 +120,7 @@ class Session:
         if not future.done():
             return SOLVING
         if error := future.exception():
-            reason = describe(error)
+            reason = spaced(describe(error))
             return f"{reason[0].upper()}{reason[1:]}."
         return future.result()
 

@@ -10,7 +10,7 @@ from qarcade.ui import exports
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import columns, cut_bottom
 from qarcade.ui.kit.theme import BUTTON, SMALL
-from qarcade.ui.kit.words import brief, count, spaced
+from qarcade.ui.kit.words import brief, count
 from qarcade.ui.panels.board import Board
 from qarcade.ui.panels.curve import Curve
 from qarcade.ui.panels.frame import heading
@@ -96,7 +96,7 @@ def how_good(session: Session) -> str:
             f"and won {check.win_rate:.0%}."
         )
     if not isinstance(best, Solution):
-        return f"{words}\n\n{spaced(best)}"
+        return f"{words}\n\n{best}"
     words += (
         f"\n\nThe exact optimum returns {brief(best.expected_return)} and wins {best.win_rate:.1%}."
     )
