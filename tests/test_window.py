@@ -396,4 +396,5 @@ def test_the_snake_champion_fills_the_board(app):
     app.click("speed", across=1)
     show = app.screen.show
     app.until(lambda: show.episodes)
+    show.advance(episodes=3)
     assert show.tally.best_score == show.world.cols * show.world.rows

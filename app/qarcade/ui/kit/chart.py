@@ -109,7 +109,8 @@ class Chart:
         self._xs = self._stretch([start, max(xs.max(), least_end)])
         low, high = self.y_range or (ys.min(), ys.max())
         # A few dreadful first games must not flatten all the rest, so large losses are squeezed.
-        self._knee = max(abs(high) / 2, 1) if low < -6 * max(abs(high), 1) else 0
+        is_lopsided = self.y_range is None and low < -6 * max(abs(high), 1)
+        self._knee = max(abs(high) / 2, 1) if is_lopsided else 0
         low, high = self._squeeze([low, high])
         margin = (high - low) * 0.06 if high - low > 1e-6 else 1
         self._ys = self.y_range or (low - margin, high + margin)

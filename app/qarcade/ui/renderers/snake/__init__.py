@@ -58,11 +58,11 @@ SNAKE_LOOK = Look(
     moment=moment,
     point_at=overlays.point_at,
     watch_speed=10,
-    hurry=lambda snake: 1 + snake.length / 8 * hasattr(snake, "one_way"),  # far senses only
+    hurry=lambda snake: max(1, (snake.length - 20) / 4),
     play_speed=8,
     follows=lambda before, move: move not in (before, OPPOSITE[before]),
     carry_on=lambda snake: int(snake.heading),
-    champions={"lanes": 1000, "space": 1000, "dqn-space": 1000, "dqn": 30},
+    champions={"bare": 100, "lanes": 1000, "space": 1000, "dqn-space": 1000, "dqn": 30},
     pose_settings={"cols": 15, "rows": 9},
     pose=pose,
 )
