@@ -48,7 +48,8 @@ def terms_of(setup: Setup) -> dict[str, Value]:
 class HighScores:
     def __init__(self, folder: Path | None, setup: Setup, speed: str) -> None:
         self._book = Notebook(folder and folder / FILE)
-        board = json.dumps([terms_of(setup), setup.pinned().layout, speed], sort_keys=True)
+        terms = [terms_of(setup), dict(setup.game.options), setup.pinned().layout, speed]
+        board = json.dumps(terms, sort_keys=True, default=str)
         self._key = f"{setup.game.name} {hashlib.sha256(board.encode()).hexdigest()[:16]}"
         try:
             kept = self._book.notes.get(self._key, [])
