@@ -344,6 +344,14 @@ def test_the_chart_enlarges_zooms_and_keeps_the_previous_run(app):
     assert (chart().series[0].name, chart().series[0].x[-1]) == ("previous run", 2100)
 
 
+def test_practice_games_have_a_line_of_their_own(app):
+    open_paused(app, trained("snake", "bare", steps=100, practice_steps=100))
+    advance(app, episodes=3)
+    real, practice, _ = app.screen.curve.chart_of(app.window.front, app.screen.session).series
+    assert (real.name, practice.name) == ("training", "practice")
+    assert [*practice.x, *real.x] == list(range(1, app.worker.snapshot.episodes + 1))
+
+
 def test_replays_scrub_and_a_death_opens_just_before_it(app):
     open_paused(app, trained("snake", steps=50_000))
     best = app.worker.snapshot.best_score

@@ -5,6 +5,7 @@ moments of learning stay visible for ever. A ring holds the latest games one by 
 games are kept move by move, on tapes.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from qarcade.core.compiling import compiled, natural
 from qarcade.core.record import Ints, Record, Rows, array, copy_of_rows
+from qarcade.core.settings import Value
 from qarcade.games.game import MAX_OUTCOMES, WIN, World
 
 BUCKETS = 2600  # enough for 10¹² games
@@ -143,6 +145,12 @@ class History(NamedTuple):
 def recent_score(curve: Rows) -> float:
     """The mean of about the last tenth of the games."""
     return float(curve["score"][-10:].sum() / max(curve["episodes"][-10:].sum(), 1))
+
+
+def practice_buckets(curve: Rows, settings: Mapping[str, Value]) -> int:
+    """How many of the first buckets hold games on a practice board."""
+    began_at = curve["last_step"] - curve["steps"]
+    return int(np.searchsorted(began_at, int(settings.get("practice_steps", 0))))
 
 
 def bucketed(games: Rows, games_before: int, last_step: int, most: int) -> Rows:

@@ -18,6 +18,7 @@ from qarcade.ui.renderers.look import Insight, Overlay
 SLOWEST_SLIDE = 4  # moves a second
 # Up to these many steps a second, moments are heard, moves slide, and rewards pop up.
 AUDIBLE_SPEED, SMOOTH_SPEED, POPUP_SPEED = 12, 30, 150
+LONGEST_HOP = 10  # steps between two frames: more is a jump to another part of the game
 FOOTER, LEGEND = 30, 22
 
 
@@ -98,7 +99,7 @@ class Board:
             return
         if world.steps == steps + 1 and speed <= SMOOTH_SPEED:
             self._moved_at = time.monotonic()
-        if speed > POPUP_SPEED and not world.over:
+        if (speed > POPUP_SPEED or world.steps > steps + LONGEST_HOP) and not world.over:
             return
         moment = self.look.moment(world)
         if moment is None and world.over:

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from qarcade.core.record import Floats, Rows
+from qarcade.core.record import Floats, Ints, Rows
 from qarcade.games.game import WIN
-from qarcade.training.history import RECENT, bucketed
+from qarcade.training.history import RECENT, bucketed, practice_buckets
 from qarcade.training.run import Run
 from qarcade.training.solver import Solution
 from qarcade.training.worker import Snapshot
@@ -90,7 +90,7 @@ class Curve:
         curve: Rows | None = None,
     ) -> Chart:
         curve, game, metric = now.curve if curve is None else curve, now.setup.game, self.metric
-        kept = np.unique(np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS)).astype(int))
+        kept = evenly_spread(len(curve))
         x, clock = self._times(curve)[kept], "step" if self.by_steps else "episode"
         marks = [(float(getattr(mark, clock)), spaced(mark.text)) for mark in now.marks]
         chart = Chart([], f"{clock}s", metric, self.logarithmic, marks=marks)
@@ -114,15 +114,14 @@ class Curve:
             np.array([getattr(check, name) for check in now.checks], float)
             for name in (clock, field)
         )
-        chart.series = [
-            Series(
-                "on a practice board" if now.world.practice else "training",
-                x,
-                smoothed(curve, sums)[kept],
-                ui.accent,
-            ),
-            Series("frozen checks", checked_at, checked, TEXT, dots=True),
-        ]
+        practice = practice_buckets(curve, now.setup.values)
+        for name, part in (("training", slice(practice, None)), ("practice", slice(practice))):
+            means, points = smoothed(curve[part], sums[part]), evenly_spread(len(curve[part]))
+            line = Series(name, self._times(curve[part])[points], means[points], ui.accent)
+            line.is_faint = bool(chart.series)  # once it is on the real board, practice fades
+            if len(points):
+                chart.series.append(line)
+        chart.series.append(Series("frozen checks", checked_at, checked, TEXT, dots=True))
         if metric == "Score":
             chart.y_name = game.score_name.capitalize()
         has_optimum = metric != "Score" or game.score_name == "score"
@@ -173,6 +172,11 @@ def close_up(zoom: str, run: Run) -> Rows:
     games_before, games = run.recent_games(first)
     last_step = int(run.curve["last_step"][-1]) if run.episodes else 0
     return bucketed(games, games_before, last_step, MAX_POINTS)
+
+
+def evenly_spread(count: int) -> Ints:
+    """Which of this many points to draw."""
+    return np.linspace(0, count - 1, min(count, MAX_POINTS)).astype(int)
 
 
 def smoothed(curve: Rows, sums: Floats) -> Floats:
