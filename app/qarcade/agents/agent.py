@@ -76,6 +76,7 @@ class Representation:
     # number, as a vector of digits, or as a vector of `Measure`s.
     takes: Literal["number", "digits", "measures"] = "number"
     objection: Callable[[Space], str] = lambda space: ""  # why it cannot take these senses
+    for_a_player: Callable[[Any], Any] = lambda q: q  # the same values, with its own room to work
     starts_uncompiled: bool = True  # False if plain Python would be too slow, or round otherwise
 
 

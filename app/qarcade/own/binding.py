@@ -79,8 +79,8 @@ class Binding:
         self.slow_note = ""  # one line on what keeps the code in Python
         self._lock = threading.Lock()
         self._relied_on: list[tuple[Any, str, Any]] = []
+        self.is_pure = True  # if so, it draws no random numbers
         self._uncompiled = self._translations()
-        self.is_pure = not self.slow_note
 
     @property
     def is_settled(self) -> bool:
@@ -183,15 +183,16 @@ class Binding:
     def _translations(self) -> dict[str, in_python.Hook]:
         view, translations = self._context.view, {}
         methods = tuple(vars(view)) if isinstance(view, type) else ()
+        # A network, or a task that is itself Python, sets the pace: compiling would gain nothing.
+        gains = self._takes != "measures" and (isinstance(view, type) or is_compiled(view))
         for role, function in self.code.functions.items():
             try:
                 relied_on = purity.check(function, methods)
             except NotPureError as reason:
-                self.slow_note = self.slow_note or str(reason)
+                self.is_pure = False
+                self.slow_note = self.slow_note or (str(reason) if gains else "")
                 continue
-            # A network, or a task that is itself Python, sets the pace: compiling gains nothing.
-            has_compiled_view = isinstance(view, type) or is_compiled(view)
-            if IS_OFF or self._takes == "measures" or not has_compiled_view:
+            if IS_OFF or not gains:
                 continue
             self._relied_on += relied_on
             takes = self._takes if role == "state" else ""

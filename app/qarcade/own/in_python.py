@@ -54,6 +54,7 @@ def state_hook(
     def number_of(result: Any) -> int:
         key = (*result, *result.values()) if type(result) is dict else result
         key = tuple(result) if type(result) is list else key
+        key = (result.dtype, result.tobytes()) if type(result) is np.ndarray else key
         try:
             return numbers[key]
         except KeyError:

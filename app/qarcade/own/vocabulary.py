@@ -13,8 +13,8 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qarcade.core.space import Fact, Space
 from qarcade.core.mistakes import BadResultError
+from qarcade.core.space import Fact, Space
 
 MAX_STATES = 1_000_000  # also the most values that all facts together may take
 MAX_FACTS = 256
@@ -31,7 +31,7 @@ def facts_of(result: Any) -> tuple[Sequence[Any], Sequence[Any]]:
     if isinstance(result, dict):
         return list(result), list(result.values())
     if isinstance(result, np.ndarray) and result.ndim:
-        return (), result.tolist()
+        return (), list(result)
     if isinstance(result, tuple | list):
         return getattr(result, "_fields", ()), result
     return ("state",), (result,)
@@ -39,8 +39,10 @@ def facts_of(result: Any) -> tuple[Sequence[Any], Sequence[Any]]:
 
 def as_word(value: Any) -> str:
     """A fact's value as text that is safe in a CSV cell, and that a spreadsheet leaves alone."""
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
+    if isinstance(value, np.ndarray):
+        value = list(value) if value.ndim else value[()]
+    if isinstance(value, np.generic):  # by way of its text, a 32-bit 0.2 stays 0.2
+        value = float(str(value)) if isinstance(value, np.floating) else value.item()
     if isinstance(value, Enum):
         value = value.name
     if isinstance(value, int):

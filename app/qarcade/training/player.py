@@ -139,7 +139,7 @@ class FrozenPlayer(Player):
         mind = Mind.new()
         mind.decided = UNDECIDED
         reseed(mind, first_seed(seed, stream) - 1)
-        parts = setup.parts
+        q, parts = setup.agent.representation.for_a_player(q), setup.parts
         parts = parts._replace(access=read_only(parts.access), agent=GREEDY)
         super().__init__(setup, q, mind, parts, first_seed(seed, stream))
         self.tally.least_age = age
