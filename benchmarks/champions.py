@@ -3,7 +3,8 @@
 import numpy as np
 
 from benchmarks.common import train
-from qarcade.agents.network_brain import MEAN, Network
+from qarcade.agents.linear_tables import SumOfTables
+from qarcade.agents.network_q import MEAN, Network
 from qarcade.agents.table import Table
 from qarcade.storage import saves
 from qarcade.storage.catalog import CHAMPIONS
@@ -13,9 +14,10 @@ from qarcade.training.setup import Setup
 
 PRESETS = {
     "trail": ("pioneer",),
-    "treasure": ("explorer", "compass"),
-    "snake": ("space", "lanes", "dqn", "dqn-space"),
+    "treasure": ("scout", "explorer", "compass"),
+    "snake": ("bare", "space", "lanes", "dqn", "dqn-space"),
 }
+ZIPPED = ("bare", "scout", "explorer", "compass")  # their states are long, and many
 SEEDS = range(3)  # the best of these ships
 
 
@@ -35,8 +37,9 @@ def slim(run: Run) -> None:
     if isinstance(run.q, Network):
         run.q.progress["remembered"] = run.q.progress["updates"] = 0
         run.q.layers[MEAN:] = 0
-    elif isinstance(run.q, Table):
-        run.q.values[:] = run.q.values.astype(np.float64).round(3)
+    elif isinstance(run.q, Table | SumOfTables):
+        table = run.q.table if isinstance(run.q, SumOfTables) else run.q
+        table.values[:] = table.values.astype(np.float64).round(3)
 
 
 def main() -> None:
@@ -46,7 +49,8 @@ def main() -> None:
             slim(run)
             print(run.setup.title, evaluate(run.setup, run.q))
             name = f"{game}-{preset}{saves.suffix_for(run.setup)}"
-            name += ".gz" * (game == "treasure")  # their states are long, and many
+            if preset in ZIPPED:
+                name += ".gz"
             saves.save(run, saves.destination(CHAMPIONS / name, run.setup), backup=False)
 
 

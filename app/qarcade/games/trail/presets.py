@@ -17,7 +17,9 @@ PIONEER = Preset(
         "initial_value": 5000,  # optimism makes it try everything
     },
     test_episodes=10_000,
-    rule_budgets={"dyna-q": Budget(steps=40_000_000)},
+    # Hundreds of days' luck is in each return, so Monte Carlo needs something near a plain mean.
+    rule_settings={"monte-carlo": {"alpha": 1.0, "alpha_halflife": 10, "epsilon": 0.2}},
+    rule_budgets={"dyna-q": Budget(steps=40_000_000), "linear": Budget(steps=4_000_000)},
 )
 
 CLASSIC = Preset(
@@ -28,6 +30,7 @@ CLASSIC = Preset(
     opening_speed=100_000,
     settings={"alpha": 0.1, "gamma": 0.95, "epsilon": 0.1, "pay_on_arrival": True},
     test_episodes=10_000,
+    rule_settings={"linear": {"trace_decay": 0.95}},
 )
 
 TRAIL = Game(

@@ -33,7 +33,7 @@ MAPPER = Preset(
     optimism=Optimism(optimism.following, optimism.prospect),
     rule_settings={
         **dict.fromkeys(SARSAS, PATIENT),
-        "double-q": {"epsilon_decay": 1},
+        "double-q": {"epsilon": 1.0, "epsilon_decay": 0.999999},
         "monte-carlo": {"alpha": 0.01, "gamma": 0.95, "epsilon": 1.0, "epsilon_decay": 0.9999995},
     },
     rule_budgets={"monte-carlo": Budget(steps=8_000_000), "dyna-q": Budget(steps=2_000_000)},
@@ -58,6 +58,8 @@ ROAMING: dict[str, Value] = {
     **{"alpha": 0.2, "alpha_halflife": 100, "gamma": 0.3, "epsilon": 0.1},
 }
 
+ROAMING_BUDGETS = {"dyna-q": Budget(steps=10_000_000), "linear": Budget(steps=4_000_000)}
+
 EXPLORER = Preset(
     "explorer",
     "Sees the squares around it and its own footprints, on a new map every game.",
@@ -65,7 +67,7 @@ EXPLORER = Preset(
     Budget(steps=50_000_000),
     opening_speed=20_000,
     settings=ROAMING,
-    rule_budgets={"dyna-q": Budget(steps=10_000_000)},
+    rule_budgets=ROAMING_BUDGETS,
     test_episodes=10_000,
 )
 
@@ -76,7 +78,7 @@ COMPASS = Preset(
     Budget(steps=50_000_000),
     opening_speed=50_000,
     settings=ROAMING,
-    rule_budgets={"dyna-q": Budget(steps=10_000_000)},
+    rule_budgets=ROAMING_BUDGETS,
     test_episodes=10_000,
 )
 

@@ -16,7 +16,7 @@ BOOK_RULES: dict[str, Value] = {"bounce": False, "patience": 200}
 SETTLING: dict[str, Mapping[str, Value]] = {
     "sarsa": {"alpha_halflife": 30},
     "double-q": {"alpha_halflife": 200},
-    **dict.fromkeys(MULTI_STEP_SARSAS, {"alpha_halflife": 15}),
+    **{rule: {"alpha_halflife": 15} for rule in MULTI_STEP_SARSAS},
     "monte-carlo": {"alpha": 0.01},
 }
 LONGER = {"double-q": Budget(episodes=2000), "monte-carlo": Budget(episodes=10_000)}
