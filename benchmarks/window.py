@@ -36,7 +36,7 @@ VIEWS = (
     ("snake", "classic", ("Reach", "Table", "Results", "Settings", "Endings")),
     ("snake", "bare", ("Brain",)),
     ("treasure", "mapper", ("Values", "Optimum", "Map")),
-    ("trail", "pioneer", ("Senses", "Optimum", "Results")),
+    ("trail", "pioneer", ("Policy", "Optimum", "Results", "Senses")),
     ("snake", "lanes", ("Lanes",)),
     ("snake", "dqn", ("Network", "Table")),
     ("treasure", "compass", ("Policy", "Table")),
