@@ -71,16 +71,16 @@ def snake(app: Driver) -> list[Scene]:
         scene = film(app, 20, until=lambda: board.insight.world.over)
         world = board.insight.world
         if world.over and world.length == world.cols * world.rows:
-            return [*scenes, scene]
+            return [*scenes, scene + film(app, 0.7)]
 
 
 def screenshot(app: Driver) -> Image.Image:
     start(app, "treasure", "mapper")
     skip_to(app, 3000, 500)
     app.pause()
-    while app.worker.snapshot.world.steps < 6 or app.worker.snapshot.world.over:
+    app.click("Step")
+    while abs(app.worker.copy.last.error) < 1 or app.worker.snapshot.world.over:
         app.click("Step to the next change")
-    app.click("Step to the next change")
     return film(app, 0.6)[-1]
 
 

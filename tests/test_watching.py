@@ -11,7 +11,7 @@ from qarcade.training.history import BEST, bucketed, record_game
 from qarcade.training.loop import LastStep
 from qarcade.training.run import Check
 from qarcade.training.setup import Setup
-from qarcade.training.verdict import trend, verdict
+from qarcade.training.verdict import since_last_change, trend, verdict
 from qarcade.ui.explanation import distinct, remark_on, update_lines
 from qarcade.ui.kit.chart import labels, ticks
 from qarcade.ui.kit.words import brief
@@ -62,11 +62,18 @@ def test_a_fall_counts_only_if_it_learns_and_frozen_play_falls_too():
     assert verdict(falling, [], 0, None) == "no: α is 0"
 
 
-def test_the_optimum_is_recognised_at_once_and_a_change_starts_the_count_again():
+def test_the_optimum_is_recognised_at_once():
     assert verdict(curve_of([-50] * 5), checks_of([-90, -13]), 0.5, -13) == "at the optimum"
     assert verdict(curve_of([0] * 5), checks_of([98, 101] * 3), 0.5, 100) == "near the optimum"
-    cheaper = curve_of([100] * 500 + [10] * 500)
-    assert verdict(cheaper, [], 0.5, None, since=500) == "no change yet"
+
+
+def test_a_change_starts_the_count_again_and_is_soon_judged():
+    run = trained("treasure", "mapper", steps=2_000_000)
+    run.change(run.setup.changed({"step_reward": -5}))
+    assert verdict(since_last_change(run), [], 0.5, None) == "too early to say"
+    run.advance(episodes=3000)
+    assert since_last_change(run)["episodes"].sum() == 3000
+    assert trend(since_last_change(run)) in ("still improving", "levelled off", "no change yet")
 
 
 @given(st.lists(st.floats(-1e6, 1e6, width=32), min_size=2, max_size=8))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from qarcade.core.record import Rows
-from qarcade.training.run import Check
+from qarcade.training.history import bucketed, practice_buckets
+from qarcade.training.run import Check, Run
 
 LEAST_BUCKETS, LEAST_GAMES_TO_LEVEL_OFF = 30, 300
 # It is asked many times a second, so chance must hardly ever be enough.
@@ -16,12 +17,24 @@ TINY = 1e-9
 NEAR_SHARE, CHECKS_TO_AVERAGE = 0.02, 5  # of the optimum
 
 
-def verdict(
-    curve: Rows, checks: Sequence[Check], alpha: float, optimum: float | None, since: int = 0
-) -> str:
-    """Only the games after the first `since` count, for a new reward changes every return."""
+def since_last_change(run: Run) -> Rows:
+    """The games to judge by: a new reward, or a new board, changes every return."""
+    curve, since = run.curve, run.marks[-1].episode if run.marks else 0
+    if 0 < (practice := practice_buckets(curve, run.setup.values)) < len(curve):
+        since = max(since, int(curve["last_episode"][practice - 1]))
+    after = curve[curve["last_episode"] - curve["episodes"] >= since]
+    if len(after) >= 2 * LEAST_BUCKETS or not len(curve):
+        return after
+    games_before, games = run.recent_games(since)  # late buckets are too coarse
+    finer = bucketed(games, games_before, int(curve["last_step"][-1]), 4 * LEAST_BUCKETS)
+    return finer if len(finer) > len(after) else after
+
+
+def verdict(curve: Rows, checks: Sequence[Check], alpha: float, optimum: float | None) -> str:
+    """Checks from before the curve begins do not count."""
     if alpha == 0:
         return "no: α is 0"
+    since = curve["last_episode"][0] - curve["episodes"][0] if len(curve) else math.inf
     checks = [check for check in checks if check.episode > since]
     latest = [check.earned for check in checks[-CHECKS_TO_AVERAGE:]]
     if optimum is not None and latest:
@@ -30,7 +43,7 @@ def verdict(
         is_near = optimum - np.mean(latest) <= NEAR_SHARE * abs(optimum)
         if is_near and len(latest) == CHECKS_TO_AVERAGE:
             return "near the optimum"
-    words = trend(curve[curve["last_episode"] - curve["episodes"] >= since])
+    words = trend(curve)
     # Random moves can cost a better policy more, so a fall must show in frozen play too.
     if words == "getting worse" and not has_fallen(checks):
         return "levelled off"

@@ -23,6 +23,7 @@ from qarcade.training.loop import LastStep
 from qarcade.training.player import FOREVER
 from qarcade.training.run import Check, Mark, Run
 from qarcade.training.setup import Setup
+from qarcade.training.verdict import since_last_change
 
 T = TypeVar("T")
 
@@ -49,6 +50,7 @@ class Snapshot:
     best_is_practice: bool
     epsilon: float
     curve: Rows
+    curve_to_judge: Rows  # since the last change, and as old as the latest copy
     marks: list[Mark]
     checks: list[Check]
     is_at_full_speed: bool
@@ -73,6 +75,7 @@ class Worker:
         self._copy_seconds = 0.0
         run.advance(0)
         self.copy = run.duplicate()  # the latest sound copy of the whole run
+        self._curve_to_judge = since_last_change(run)
         self.snapshot = self._take_snapshot()
         self._thread = threading.Thread(target=self._serve, name="trainer", daemon=True)
         self._thread.start()
@@ -189,7 +192,7 @@ class Worker:
                 raise UserError("the values diverged: try a smaller α or γ")
             if is_stepping and run.steps > before.steps:
                 self._changed = changes_between(before.q, run.q)
-            self.copy = run.duplicate()
+            self.copy, self._curve_to_judge = run.duplicate(), since_last_change(run)
             self._copy_seconds = time.perf_counter() - started
             self._copy_due = time.monotonic() + max(0.05, self._copy_seconds / COPY_SHARE)
         self.snapshot = self._take_snapshot()
@@ -208,6 +211,7 @@ class Worker:
             best_is_practice=bool(run.history.labels[BEST].practice),
             epsilon=float(run.mind.epsilon_now),
             curve=copy_of_rows(run.curve),
+            curve_to_judge=self._curve_to_judge,
             marks=run.marks,
             checks=run.checks,
             is_at_full_speed=run.is_at_full_speed,

@@ -17,7 +17,7 @@ from qarcade.training.worker import Snapshot
 from qarcade.ui.kit.chart import Chart, Series
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_bottom, cut_left, cut_right, cut_top, inset
-from qarcade.ui.kit.theme import CHIP, FAINT, PANEL, RADIUS, SERIES, TEXT
+from qarcade.ui.kit.theme import CHIP, FAINT, PANEL, RADIUS, SERIES, TEXT, mix
 from qarcade.ui.kit.words import spaced
 from qarcade.ui.renderers.look import no_optimum
 from qarcade.ui.session import Session
@@ -118,7 +118,8 @@ class Curve:
         for name, part in (("training", slice(practice, None)), ("practice", slice(practice))):
             means, points = smoothed(curve[part], sums[part]), evenly_spread(len(curve[part]))
             line = Series(name, self._times(curve[part])[points], means[points], ui.accent)
-            line.is_faint = bool(chart.series)  # once it is on the real board, practice fades
+            if chart.series:  # once it is on the real board, practice fades
+                line.colour, line.is_faint = mix(PANEL, ui.accent, 0.55), True
             if len(points):
                 chart.series.append(line)
         chart.series.append(Series("frozen checks", checked_at, checked, TEXT, dots=True))

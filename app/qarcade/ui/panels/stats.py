@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from qarcade.training.history import practice_buckets, recent_score
+from qarcade.training.history import recent_score
 from qarcade.training.solver import Solution
 from qarcade.training.verdict import verdict
 from qarcade.ui.kit.controls import Controls
@@ -16,11 +16,7 @@ def verdict_on(session: Session) -> str:
     now = session.worker.snapshot
     best = session.optimum() if now.checks else None
     optimum = best.expected_return if isinstance(best, Solution) else None
-    since = now.marks[-1].episode if now.marks else 0
-    practice = practice_buckets(now.curve, now.setup.values)
-    if 0 < practice < len(now.curve):  # the real board pays otherwise
-        since = max(since, int(now.curve["last_episode"][practice - 1]))
-    return verdict(now.curve, now.checks, float(now.setup.values["alpha"]), optimum, since)
+    return verdict(now.curve_to_judge, now.checks, float(now.setup.values["alpha"]), optimum)
 
 
 def draw_stats(ui: Controls, area: FRect, session: Session) -> None:
