@@ -94,15 +94,16 @@ def learn(
     future = 0.0 if terminated else best_value(network, recall(network, s_next))
 
     remember(network, mind, s, a, r, s_next, terminated)
-    remembered = network.progress[0].remembered
-    if remembered >= max(mind.batch, mind.warm_up) and remembered % mind.learn_every == 0:
+    remembered, alpha = network.progress[0].remembered, step_size(network, mind)
+    is_due = remembered >= max(mind.batch, mind.warm_up) and remembered % mind.learn_every == 0
+    if is_due and alpha > 0:
         if not network.progress[0].is_calibrated:
             calibrate(network)
         update_weights(network, mind)
         network.is_valued.fill(False)
 
     new = float(network.values[recall(network, s), a])
-    return Update(old, future, r + mind.gamma * future - old, step_size(network, mind), new)
+    return Update(old, future, r + mind.gamma * future - old, alpha, new)
 
 
 @compiled
@@ -127,10 +128,12 @@ def finish(network: Network, mind: NetworkMind) -> None:
 
 @compiled
 def step_size(network: Network, mind: NetworkMind) -> float:
-    if mind.alpha_halflife == 0:
-        return mind.alpha
-    updates = network.progress[0].updates
-    return float(mind.alpha * mind.alpha_halflife / (mind.alpha_halflife + updates))
+    alpha, updates = mind.alpha, network.progress[0].updates
+    if mind.alpha_halflife:
+        alpha *= mind.alpha_halflife / (mind.alpha_halflife + updates)
+    if mind.last_update:
+        alpha *= max(1 - updates / mind.last_update, 0.0)
+    return alpha
 
 
 @compiled

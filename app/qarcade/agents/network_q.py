@@ -30,6 +30,13 @@ class NetworkMind(Mind):
         10**9,
         stops=COUNTS,
     )
+    last_update: int = setting(
+        0,
+        "α falls in a straight line to 0 at this update, and learning ends there. 0: it goes on.",
+        0,
+        10**9,
+        stops=COUNTS,
+    )
     batch: int = setting(
         32, "Remembered steps in each update.", 1, MAX_BATCH, stops=(8, 16, 32, 64, 128, 256, 512)
     )

@@ -26,13 +26,15 @@ DQN_SPACE = Preset(
     "A neural network that is given the facts of the space senses.",
     far_senses.SPACE,
     Budget(steps=1_000_000),
-    opening_speed=5000,
+    opening_speed=20_000,
     settings={
-        **{"gamma": 0.8, "epsilon": 0.02, "epsilon_decay": 0.999999},
-        # Large batches and a quickly falling α keep down the noise that can make it circle.
-        **{"alpha": 0.005, "alpha_halflife": 1000, "batch": 128, "learn_every": 32},
-        "target_every": 100,
-        **{"death_reward": -300, "turn_reward": -1, "practice_steps": 1_000_000},
+        **{"gamma": 0.8, "epsilon": 0.03, "epsilon_decay": 0.999996},
+        **{"death_reward": -300, "turn_reward": -1},
+        # A small board is soon crowded, so it meets traps often enough to tell them apart.
+        **{"practice_side": 8, "practice_steps": 1_000_000},
+        # Learning ends with the practice. On the real board it would die too seldom, and forget.
+        **{"alpha": 0.001, "last_update": 62_000, "batch": 64, "learn_every": 16},
+        **{"target_every": 100, "replay": 1_000_000, "warm_up": 1000},
     },
     agent="dqn",
     test_episodes=100,

@@ -38,6 +38,8 @@ def memory_lines(insight: Insight) -> list[Sum]:
     )
     steps = int(progress.remembered)
     kept = Sum("remembered", "steps in its replay memory", f"{min(steps, len(network.replay)):,}")
+    if insight.last is not None and insight.last.alpha == 0:
+        return [kept, Sum("no update", "learning has ended, as α is", "0")]
     due = max(steps, batch, warm_up)
     due += -due % every
     if due > steps:
