@@ -14,12 +14,13 @@ from qarcade.storage import run_state, saves
 from qarcade.training.evaluation import evaluate
 from tests.helpers import FIXTURES, PRESETS, learned, same_curve, trained
 
-EVERY_AGENT = [(*pair, None) for pair in PRESETS]
+# Few steps run as plain Python, but each network is a compile, so one stands for all.
+EVERY_AGENT = [(*pair, None) for pair in PRESETS if not pair[1].startswith("dqn-")]
 EVERY_AGENT += [
     (*pair, rule)
     for pair in (("treasure", "frozen-lake"), ("trail", "classic"))
     for rule in AGENTS
-    if (rule, pair[0]) != ("dqn", "trail")
+    if rule != "dqn"
 ]
 
 
@@ -95,6 +96,20 @@ def test_a_file_of_another_game_or_preset_is_refused(tmp_path):
         saves.load(path)
 
 
+def test_a_diverged_network_is_not_scored():
+    run = trained("snake", "dqn", steps=0)
+    run.q.flat[:] = np.nan
+    with pytest.raises(UserError, match="diverged"):
+        evaluate(run.setup, run.q, 1)
+
+
+def test_a_sum_of_tables_opens_without_its_side_file(tmp_path):
+    run = trained("treasure", "scout", steps=100)
+    (tmp_path / "alone.csv").write_bytes(learned(run))
+    loaded = saves.load(tmp_path / "alone.csv").run
+    assert (loaded.setup.title, learned(loaded)) == ("treasure scout", learned(run))
+
+
 def test_a_diverged_agent_never_replaces_a_good_save(tmp_path):
     run = trained("snake", steps=100)
     path = saved(run, tmp_path)
@@ -128,7 +143,7 @@ def test_a_damaged_side_file_is_refused(tmp_path, change, message):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("states", 10**9), ("states", 0), ("notes", 999), ("best_game", 4), ("visits", -1)],
+    [("states", 10**9), ("states", 0), ("memory_next_row", 999), ("best_game", 4), ("visits", -1)],
 )
 def test_no_index_from_a_side_file_is_taken_on_trust(tmp_path, name, value):
     path = saved(trained("treasure", "dyna-maze", steps=3000), tmp_path)

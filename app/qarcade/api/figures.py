@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
 from qarcade.core.errors import UserError
-from qarcade.storage.figure import COLOURS, Picture
+from qarcade.storage.figure import COLOURS, Picture, write_on_cell
 from qarcade.storage.numbering import numbering_of
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -71,7 +69,7 @@ def _board(run: Run, states: NDArray[np.int64]) -> Picture:
         text = ARROWS.get(move, move[-2:])
         if max(rows, columns) <= MOST_LABELLED_SIDE:
             text += f"\n{best.max():.3g}"
-        _write_on(axes, image, row, column, best.max(), text, min(10, 40 * side))
+        write_on_cell(axes, row, column, text, min(10, 40 * side))
     axes.set(xlabel="column", ylabel="row", facecolor="0.92")
     axes.locator_params(integer=True)
     axes.set_title(f"{run.setup.title}: values and best moves", parse_math=False)
@@ -93,18 +91,10 @@ def _commonest_states(run: Run) -> Picture:
     image = axes.imshow(values, cmap="viridis", aspect="auto")
     for (row, column), value in np.ndenumerate(values):
         star = " ★" if column == values[row].argmax() else ""
-        _write_on(axes, image, row, column, float(value), f"{value:.4g}{star}", 8)
+        write_on_cell(axes, row, column, f"{value:.4g}{star}", 8)
     labels = [senses.describe(state)[:70] for state in states]
     axes.set_yticks(range(len(states)), labels, size=8, parse_math=False)
     axes.set_xticks(range(values.shape[1]), senses.space.actions, parse_math=False)
     axes.set_title(f"{run.setup.title}: the states met most often", parse_math=False)
     figure.colorbar(image, label="value")
     return figure
-
-
-def _write_on(
-    axes: Axes, image: AxesImage, row: int, column: int, value: float, text: str, size: float
-) -> None:
-    low, high = image.get_clim()
-    colour = "white" if value <= low + 0.6 * (high - low) else "black"
-    axes.text(column, row, text, ha="center", va="center", color=colour, size=size)
