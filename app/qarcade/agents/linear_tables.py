@@ -24,7 +24,6 @@ from qarcade.core.record import Floats, Ints, Record, Rows, copy_of_rows
 from qarcade.core.space import Fact, Space
 
 HORIZON = 64  # the moves that are learned from together
-FROZEN = 2  # training's `s` is 0 and 1 in turn, and frozen play has its own
 KEY_RANGE = 2**62
 MAX_CELLS = 40_000_000  # rows × columns, which keeps a saved file well within what can be opened
 
@@ -43,7 +42,7 @@ class Move(Record):
 class Progress(Record):
     waiting: int  # moves
     learned: int  # how many moves were learned from last time
-    newest: int  # the latest `s`
+    newest: int  # the latest `s`, which is 0 and 1 in turn
 
 
 class SumOfTables(NamedTuple):
@@ -111,12 +110,15 @@ class SumOfTables(NamedTuple):
         if waiting := self.progress[0].waiting:
             self.moves[waiting - 1].is_cut = True
 
-    def duplicate(self) -> Self:
+    def for_a_player(self) -> Self:
+        """The same tables, with room of its own to add them up in."""
         return self._replace(
+            keys=self.keys.copy(), rows=self.rows.copy(), values=self.values.copy()
+        )
+
+    def duplicate(self) -> Self:
+        return self.for_a_player()._replace(
             table=self.table.duplicate(),
-            keys=self.keys.copy(),
-            rows=self.rows.copy(),
-            values=self.values.copy(),
             moves=copy_of_rows(self.moves),
             rows_moved=self.rows_moved.copy(),
             changes=self.changes.copy(),
@@ -156,8 +158,8 @@ def new_sum(space: Space, mind: TableMind, agent: Agent) -> SumOfTables:
         sizes=space.sizes,
         is_packed=not space.shape,
         keys=np.zeros(count, np.int64),
-        rows=np.zeros((FROZEN + 1, count), np.uint32),
-        values=np.zeros((FROZEN + 1, len(space.actions)), np.float32),
+        rows=np.zeros((2, count), np.uint32),
+        values=np.zeros((2, len(space.actions)), np.float32),
         moves=Move.many(HORIZON),
         rows_moved=np.zeros((HORIZON, count), np.uint32),
         changes=np.zeros((HORIZON, count), np.float32),
@@ -234,9 +236,9 @@ def access(space: Space) -> Access:
     def find(q: SumOfTables, state: Any) -> int:
         work_out_keys(q, state)
         for k in range(len(q.tables)):
-            q.rows[FROZEN, k] = table.find(q.table, q.keys[k])
-        add_up(q, FROZEN)
-        return FROZEN
+            q.rows[0, k] = table.find(q.table, q.keys[k])
+        add_up(q, 0)
+        return 0
 
     return Access(enter, find, table.own_row, is_full)
 
@@ -252,4 +254,11 @@ def objection(space: Space) -> str:
     return ""
 
 
-SUM_OF_TABLES = Representation("linear", new_sum, access, takes="digits", objection=objection)
+SUM_OF_TABLES = Representation(
+    "linear",
+    new_sum,
+    access,
+    takes="digits",
+    objection=objection,
+    for_a_player=SumOfTables.for_a_player,
+)

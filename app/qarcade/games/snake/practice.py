@@ -40,5 +40,5 @@ def choose_board(snake: Pupil) -> None:
 def notice(snake: Pupil) -> str:
     if not snake.practice:
         return ""
-    real = f"{snake.cols} × {snake.rows}"
-    return f"Practice board, {snake.width} × {snake.height}. The real one is {real}."
+    real = f"{snake.cols}×{snake.rows}"
+    return f"Practice board, {snake.width}×{snake.height}. The real one is {real}."
