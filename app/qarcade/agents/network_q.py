@@ -240,4 +240,6 @@ def run_all_kernel(layers: np.dtype[Any]) -> Kernel[[Rows, Rows, Floats, Rows, F
     return Kernel(run_all)
 
 
-NETWORK = Representation("network", new_network, access, "measures", starts_uncompiled=False)
+NETWORK = Representation(
+    "network", new_network, access, "measures", starts_uncompiled=False, for_a_player=with_own_room
+)
