@@ -51,7 +51,8 @@ def train(
             took = _spend(run, budget, log, spare, stopped)
             if save:
                 saves.save(run, file)
-                atomic.remove(spare)
+                if spare.exists():  # the checkpoint
+                    atomic.remove(spare)
             else:
                 autosave.write(run, spare)
         except Exception as error:

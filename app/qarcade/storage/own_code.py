@@ -78,7 +78,7 @@ def notes_on(facts: Facts, code: Code | None) -> list[str]:
     gone = [role for role in ARGUMENTS if role in used and role not in code.functions]
     note = (
         f"it was trained with the {' and '.join(gone)} of {str(facts['code'].get('name'))[:100]}, "
-        "and now has the preset's in their place: to use yours, give the code again"
+        "but a save runs no code: to go on with yours, give it again"
     )
     return [note] if gone else []
 
