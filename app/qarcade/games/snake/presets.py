@@ -12,7 +12,7 @@ from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
 from qarcade.games.snake.view import STARTER, SnakeView
 from qarcade.games.table_layout import TableLayout
-from qarcade.games.visitors import SARSAS
+from qarcade.games.visitors import ON_POLICY, ONE_STEP_SARSAS, SARSAS
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -49,6 +49,19 @@ OPEN_BOARD: dict[str, Value] = {
     **{"death_reward": -1000, "turn_reward": -1},
 }
 
+# One random move in fifty kills a long snake, so the on-policy rules make far fewer. Those that
+# wait for real rewards must also look far enough ahead to see a trap close.
+FAR_SIGHTED: dict[str, Value] = {
+    **{"gamma": 0.95, "death_reward": -100},
+    **{"epsilon": 0.01, "epsilon_decay": 0.999998, "epsilon_min": 0.0002},
+}
+SPACE_VISITORS: dict[str, dict[str, Value]] = {
+    **{rule: {"epsilon": 0.001} for rule in ONE_STEP_SARSAS},
+    "monte-carlo": FAR_SIGHTED,
+    "n-step-sarsa": FAR_SIGHTED,
+    "sarsa-lambda": {**FAR_SIGHTED, "trace_decay": 0.5},
+}
+
 SPACE = Preset(
     "space",
     "Senses which moves would trap it or split the free space. No move is forbidden.",
@@ -60,7 +73,15 @@ SPACE = Preset(
     actions=TURNING,
     rules=far_senses.OPEN_RULES,
     aside=far_senses.practice_notice,
+    rule_settings=SPACE_VISITORS,
+    rule_budgets={"dyna-q": Budget(steps=20_000_000), "linear": Budget(steps=10_000_000)},
 )
+
+# A loop costs nothing here, so a noisy rule can settle into one, unless starving is a death.
+NO_LOOPS: dict[str, Value] = {
+    **{"starving_kills": True, "alpha": 0.02, "alpha_halflife": 10_000, "gamma": 0.95},
+    **{"epsilon_decay": 0.999997, "epsilon_min": 0.0002},
+}
 
 LANES = Preset(
     "lanes",
@@ -78,6 +99,8 @@ LANES = Preset(
     actions=far_senses.LANE_EXITS,
     rules=far_senses.LANE_RULES,
     aside=far_senses.practice_notice,
+    rule_settings=dict.fromkeys((*ON_POLICY, "double-q"), NO_LOOPS),
+    rule_budgets=dict.fromkeys(("dyna-q", "linear"), Budget(steps=4_000_000)),
 )
 
 SNAKE = Game(

@@ -34,9 +34,12 @@ MAPPER = Preset(
     rule_settings={
         **dict.fromkeys(SARSAS, PATIENT),
         "double-q": {"epsilon": 1.0, "epsilon_decay": 0.999999},
-        "monte-carlo": {"alpha": 0.01, "gamma": 0.95, "epsilon": 1.0, "epsilon_decay": 0.9999995},
+        "monte-carlo": {
+            **{"alpha": 0.01, "gamma": 0.97},
+            **{"epsilon": 1.0, "epsilon_decay": 0.9999997, "epsilon_min": 0.05},
+        },
     },
-    rule_budgets={"monte-carlo": Budget(steps=8_000_000), "dyna-q": Budget(steps=2_000_000)},
+    rule_budgets={"monte-carlo": Budget(steps=12_000_000), "dyna-q": Budget(steps=2_000_000)},
 )
 
 CLASSIC = Preset(
