@@ -1,6 +1,7 @@
 """Snake's presets."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from qarcade.core.errors import UserError
 from qarcade.core.settings import Value
@@ -12,7 +13,7 @@ from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
 from qarcade.games.snake.view import STARTER, SnakeView
 from qarcade.games.table_layout import TableLayout
-from qarcade.games.visitors import ON_POLICY, ONE_STEP_SARSAS, SARSAS
+from qarcade.games.visitors import ON_POLICY, ONE_STEP_SARSAS, SARSAS, TABULAR
 
 
 def check_even_sides(values: Mapping[str, Value]) -> None:
@@ -103,6 +104,16 @@ LANES = Preset(
     rule_budgets=dict.fromkeys(("dyna-q", "linear"), Budget(steps=4_000_000)),
 )
 
+# The same senses as `space`, so its visitors play just as they do there.
+NOT_NETWORKS = (*TABULAR, "linear")
+VISITED_DQN_SPACE = replace(
+    DQN_SPACE,
+    rule_settings={
+        rule: {**SPACE.settings, **SPACE.rule_settings.get(rule, {})} for rule in NOT_NETWORKS
+    },
+    rule_budgets={rule: SPACE.rule_budgets.get(rule, SPACE.budget) for rule in NOT_NETWORKS},
+)
+
 SNAKE = Game(
     name="snake",
     title="Snake",
@@ -113,7 +124,7 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC, BARE, SPACE, LANES, DQN, DQN_SPACE, DQN_BARE),
+    presets=(CLASSIC, BARE, SPACE, LANES, DQN, VISITED_DQN_SPACE, DQN_BARE),
     view=SnakeView,
     starter=STARTER,
     action_sets={"turns": TURNING},
