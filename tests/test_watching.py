@@ -44,6 +44,10 @@ def test_it_says_whether_learning_goes_on(game, preset, steps, words):
     assert trend(trained(game, preset, steps=steps).curve) == words
 
 
+def test_a_good_pioneer_is_not_said_to_have_learned_nothing():
+    assert trend(trained("trail", steps=15_000_000).curve) != "no change yet"
+
+
 def test_a_few_noisy_games_are_not_called_a_plateau():
     for seed in range(6):
         assert trend(trained("treasure", "cliff", steps=3000, seed=seed).curve) != "levelled off"

@@ -13,6 +13,7 @@ LEAST_BUCKETS, LEAST_GAMES_TO_LEVEL_OFF = 30, 300
 # It is asked many times a second, so chance must hardly ever be enough.
 RISE_IN_ERRORS, FALL_IN_ERRORS = 3, 4
 RISE_SHARE, FALL_SHARE = 0.03, 0.1  # of all that it has gained: less is not worth a word
+SMALL_BUCKETS = 300  # in larger ones, the agent's own drifting would pass for luck
 TINY = 1e-9
 NEAR_SHARE, CHECKS_TO_AVERAGE = 0.02, 5  # of the optimum
 
@@ -22,7 +23,7 @@ def since_last_change(run: Run) -> Rows:
     curve, since = run.curve, run.marks[-1].episode if run.marks else 0
     if 0 < (practice := practice_buckets(curve, run.setup.values)) < len(curve):
         since = max(since, int(curve["last_episode"][practice - 1]))
-    after = curve[curve["last_episode"] - curve["episodes"] >= since]
+    after: Rows = curve[curve["last_episode"] - curve["episodes"] >= since]
     if len(after) >= 2 * LEAST_BUCKETS or not len(curve):
         return after
     games_before, games = run.recent_games(since)  # late buckets are too coarse
@@ -64,18 +65,14 @@ def trend(curve: Rows) -> str:
     if len(curve) < LEAST_BUCKETS:
         return "too early to say"
     shares = curve["episodes"].cumsum() / curve["episodes"].sum()
-    start, earlier, later = (
-        curve[: min(len(curve) // 4, 20)],
-        curve[(shares > 0.25) & (shares <= 0.5)],
-        curve[shares > 0.5],
-    )
+    start = curve[: min(len(curve) // 4, 20)]
+    earlier, later = curve[(shares > 0.25) & (shares <= 0.5)], curve[shares > 0.5]
     (first, _), (before, before_error), (now, error) = map(mean_and_error, (start, earlier, later))
     gained, change = now - first, now - before
     errors = change / (math.hypot(before_error, error) + TINY)
     # If nothing had changed, the first games would differ from the latest by luck alone.
-    luck = spread_of_games(later) * math.hypot(
-        *(part["episodes"].sum() ** -0.5 for part in (start, later))
-    )
+    spread = spread_of_games(curve[len(start) : SMALL_BUCKETS])
+    luck = spread * math.sqrt(1 / start["episodes"].sum() + 1 / later["episodes"].sum())
     errors_gained = gained / (luck + TINY)
     if errors > RISE_IN_ERRORS and change > RISE_SHARE * abs(gained):
         return "still improving"

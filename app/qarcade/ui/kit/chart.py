@@ -113,7 +113,7 @@ class Chart:
         self._knee = max(abs(high) / 2, 1) if is_lopsided else 0
         low, high = self._squeeze([low, high])
         margin = (high - low) * 0.06 if high - low > 1e-6 else 1
-        self._ys = self.y_range or (low - margin, high + margin)
+        self._ys: tuple[float, float] = self.y_range or (low - margin, high + margin)
 
     def _stretch(self, x: ArrayLike) -> Floats:
         values = np.asarray(x, float)
