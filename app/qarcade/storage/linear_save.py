@@ -34,7 +34,7 @@ def columns_of(space: Space) -> Space:
 def capture(run: Run) -> tuple[Facts, Arrays]:
     q = cast(SumOfTables, run.q)
     rows, waiting = q.table.filled, int(q.progress[0].waiting)
-    arrays = {
+    arrays: Arrays = {
         "keys": q.table.states[rows],
         "visits": q.table.visits[rows],
         "waiting_rows": q.rows_moved[:waiting],
@@ -96,7 +96,7 @@ def read_csv(run: Run, sheet: Sheet, facts: Facts) -> bool:
 def _listed_rows(q: SumOfTables) -> NDArray[np.intp]:
     """In the file's order: table by table."""
     keys = q.table.states[q.table.filled]
-    return q.table.filled.start + np.lexsort((keys, q.table_of(keys)))
+    return np.lexsort((keys, q.table_of(keys))) + int(q.table.filled.start)
 
 
 def _cells(fact: Fact, digits: NDArray[np.integer[Any]]) -> NDArray[np.object_]:
@@ -155,7 +155,7 @@ def _keys(
         cells = np.array(column, object)
         digits = reader.read(cells[is_seen].tolist(), all_lines[is_seen].tolist())
         keys[is_seen] += place_values[is_seen] * np.array(digits, np.int64)
-        for row in np.flatnonzero(~is_seen & (cells != "")):
+        for row in np.flatnonzero(~is_seen & (cells != "")).tolist():
             if as_name(column[row]) not in EMPTY_CELLS:
                 raise UserError(
                     f"line {lines[row]}: the table {layout.facts[0].show(tables[row])} does not "

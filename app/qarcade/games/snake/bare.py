@@ -183,7 +183,7 @@ BARE = Preset(
     "Sees only the squares near its head. A sum of small tables learns to fill the board.",
     BARE_SENSES,
     Budget(steps=25_000_000),
-    opening_speed=100_000,
+    opening_speed=300_000,
     settings={
         **{"cols": 10, "rows": 10, "practice_steps": 20_000_000, "starving_kills": True},
         # A death outweighs many apples, so that it gives up a short cut for safety.
