@@ -14,7 +14,7 @@ from tests.helpers import FIXTURES
 # The steps, return and last state of three games with fixed actions, as format 1's program played.
 GAMES_THEN = json.loads((FIXTURES / "format-1" / "games.json").read_text())
 # Each setting that has been added since, with the value that changes nothing.
-ADDED = {"closer_reward": 0, "mile_reward": 0, "reward_steps": 1, "warm_up": 0}
+ADDED = {"closer_reward": 0, "mile_reward": 0, "reward_steps": 1, "warm_up": 0, "last_update": 0}
 ADDED |= {"prize_reward": 10}  # no map had a prize
 
 
