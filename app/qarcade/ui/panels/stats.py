@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from qarcade.training.history import recent_score
+from qarcade.training.history import practice_buckets, recent_score
 from qarcade.training.solver import Solution
 from qarcade.training.verdict import verdict
 from qarcade.ui.kit.controls import Controls
@@ -22,6 +22,9 @@ def verdict_on(session: Session) -> str:
 def draw_stats(ui: Controls, area: FRect, session: Session) -> None:
     now = session.worker.snapshot
     name, played = now.setup.game.score_name, now.episodes > 0
+    practice = practice_buckets(now.curve, now.setup.values)
+    is_practice = played and practice == len(now.curve)
+    games = now.curve if is_practice else now.curve[practice:]
     cells = [
         (
             "episode" if now.episodes == 1 else "episodes",
@@ -39,8 +42,8 @@ def draw_stats(ui: Controls, area: FRect, session: Session) -> None:
             "The chance that its next move is a random one.",
         ),
         (
-            f"{name} in practice" if now.world.practice else f"{name} lately",
-            brief(recent_score(now.curve)) if played else "–",
+            f"{name} in practice" if is_practice else f"{name} lately",
+            brief(recent_score(games)) if played else "–",
             "The mean of its latest training games.",
         ),
         (

@@ -68,7 +68,7 @@ def optimum(canvas: Canvas, area: FRect, insight: Insight) -> str:
     plot = _draw_map(canvas, area, insight, q)
     cells = (np.argwhere(differs)[:, ::-1] + 0.5) / differs.shape[::-1] * plot.size + plot.topleft
     canvas.pictures(sprites.cross, cells, min(9, plot.width / (PLENTY + 1)), BACKGROUND)
-    return f"At mile {trail.miles}, the optimum differs in {differs.sum()} states."
+    return f"{differs.sum()} differ, at mile {trail.miles} and γ = {solution.gamma:g}."
 
 
 def _values(insight: Insight) -> Floats:
