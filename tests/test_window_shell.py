@@ -10,6 +10,7 @@ from qarcade.ui.dialogs.basic import Picker
 from qarcade.ui.kit import display, sounds, theme
 from qarcade.ui.kit.canvas import Canvas
 from qarcade.ui.kit.moments import BURSTS, Moment
+from qarcade.ui.renderers import LOOKS
 from tests.driver import Driver
 
 
@@ -106,7 +107,9 @@ def test_text_has_the_contrast_that_wcag_asks(light):
 def test_larger_text_never_cuts_what_fitted():
     def drawn(zoom):
         canvas = Canvas(pygame.Surface((400, 30)), 1)
-        area = canvas.area.move_to(width=canvas.width_of("A sentence that only just fits its place"))
+        area = canvas.area.move_to(
+            width=canvas.width_of("A sentence that only just fits its place")
+        )
         canvas.text_zoom = zoom
         canvas.text("A sentence that only just fits its place", area)
         return pygame.surfarray.array3d(canvas.surface)
@@ -177,3 +180,9 @@ def test_closing_during_a_save_quits_once_it_is_written(app):
     assert app.window.is_open
     written.set()
     app.until(lambda: not app.window.is_open)
+
+
+def test_the_menu_trains_a_champion_from_nothing(app):
+    app.start("snake", button="Train one")
+    assert app.screen.session.setup.preset.name == next(iter(LOOKS["snake"].champions))
+    assert app.worker.snapshot.steps < 100

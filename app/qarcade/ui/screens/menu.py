@@ -123,13 +123,7 @@ class Menu(Screen):
         ui.text(game.challenge, cut_top(card, 19), SMALL + 1, MUTED)
 
         play, load, save = columns(cut_bottom(card, BUTTON), 3)
-        champion = partial(open_champion, shell, name) if LOOKS[name].champions else None
-        ui.button(
-            cut_bottom(card, BUTTON),
-            "Watch a champion",
-            "See a fully trained agent play.",
-            champion,
-        )
+        self._draw_champion(ui, cut_bottom(card, BUTTON), name, save.width)
         tip = "Go on training." if session else "Start an agent that knows nothing."
         ui.button(
             cut_bottom(card, BUTTON + 4),
@@ -148,6 +142,14 @@ class Menu(Screen):
         ui.button(
             save, "Save", tip, partial(files.ask_to_save, shell, session) if session else None
         )
+
+    def _draw_champion(self, ui: Controls, row: FRect, game: str, narrow: float) -> None:
+        preset = next(iter(LOOKS[game].champions), None)
+        if preset:
+            tip = f"Watch the champion's preset, {preset}, learn from nothing."
+            ui.button(cut_right(row, narrow), "Train one", tip, partial(self._train, game, preset))
+        watch = partial(open_champion, self._shell, game) if preset else None
+        ui.button(row, "Watch a champion", "See a fully trained agent play.", watch)
 
     def _draw_picture(self, ui: Controls, area: FRect, game: str) -> None:
         rect = ui.pixels(area)
@@ -190,12 +192,14 @@ class Menu(Screen):
             ui.region(place, f"Load {account_of(entry)}", name=entry.path.name, on_click=load)
 
     def _start(self, game: str, human: bool) -> None:
-        shell = self._shell
-        if game in shell.sessions:
-            open_session(shell, shell.sessions[game], human)
+        if session := self._shell.sessions.get(game):
+            open_session(self._shell, session, human)
         else:
-            setup = Setup.choose(game)
-            files.prepare(shell, setup, lambda: open_run(shell, Run(setup), human))
+            self._train(game, None, human)
+
+    def _train(self, game: str, preset: str | None, human: bool = False) -> None:
+        setup = Setup.choose(game, preset)
+        files.prepare(self._shell, setup, lambda: open_run(self._shell, Run(setup), human))
 
     def _load(self, game: str | None) -> None:
         files.ask_to_load(self._shell, game, partial(open_run, self._shell))
