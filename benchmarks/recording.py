@@ -7,9 +7,11 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.window import opened
+from qarcade.training.run import Run
 from qarcade.training.warmup import warm_up
 from qarcade.training.worker import LIGHTNING
 from qarcade.ui.pictures import ENDING_MS, image_of, with_one_palette
+from qarcade.ui.renderers import look_of
 from tests.driver import Driver
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -74,12 +76,18 @@ def snake(app: Driver) -> list[Scene]:
             return [*scenes, scene + film(app, 0.7)]
 
 
+def is_telling(run: Run) -> bool:
+    """An ordinary step, with an error that is large enough to read."""
+    is_ordinary = not run.world.over and look_of(run.setup.game).moment(run.world) is None
+    return is_ordinary and abs(run.last.error) > 0.5
+
+
 def screenshot(app: Driver) -> Image.Image:
     start(app, "treasure", "mapper")
     skip_to(app, 3000, 500)
     app.pause()
     app.click("Step")
-    while abs(app.worker.copy.last.error) < 1 or app.worker.snapshot.world.over:
+    while not is_telling(app.worker.copy):
         app.click("Step to the next change")
     return film(app, 0.6)[-1]
 
