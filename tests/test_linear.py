@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pytest
 
+import qarcade
 from qarcade.agents.linear import LINEAR, LinearMind, learn, work_out_returns
 from qarcade.agents.linear_tables import HORIZON, Move, access, groups_of, new_sum
 from qarcade.core.errors import UserError
@@ -21,7 +22,7 @@ from qarcade.training.setup import Setup
 from qarcade.ui.panels.linear import lesson_of
 from qarcade.ui.renderers.look import Insight
 from qarcade.ui.screens.game import open_run
-from tests.helpers import trained
+from tests.helpers import ROOT, trained
 
 PAIR = WideSpace((Fact("x", 3), Fact("y", 3)), ("stay", "go"))
 
@@ -198,6 +199,12 @@ def test_the_scout_learns_unseen_maps_from_the_games_own_rewards():
 def test_the_champions_win(game, preset, wins):
     run, notes = saves.load(champions_of(game)[preset])
     assert not notes and evaluate(run.setup, run.q, 200).win_rate >= wins
+
+
+def test_tile_coding_drives_the_mountain_car_up():
+    code = ROOT / "examples" / "tile_coding.py"
+    car = qarcade.train("gym:MountainCar-v0", agent="linear", code=code, steps=40_000)
+    assert car.evaluate(episodes=10).mean_return > -180  # an untrained car gets −200
 
 
 def saved(run, path):
