@@ -117,14 +117,17 @@ def test_larger_text_never_cuts_what_fitted():
     assert np.array_equal(drawn(1.2), drawn(1))
 
 
-@pytest.mark.parametrize("desktop", [(1280, 720), (1366, 768), (1024, 768), (1920, 1080)])
-def test_the_title_bar_is_on_the_desktop(monkeypatch, desktop):
+@pytest.mark.parametrize(
+    ("desktop", "zoom"),
+    [((1280, 720), 1), ((1024, 768), 1), ((1920, 1080), 1.5), ((3840, 2160), 3)],
+)
+def test_the_title_bar_is_on_the_desktop(monkeypatch, desktop, zoom):
     monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
     window = display.open_display("", None)
     (width, height), least = window.size, window.minimum_size
     window.destroy()
     assert least[0] <= width <= desktop[0]
-    assert least[1] <= height <= desktop[1] - 2 * 48  # centred, and clear of a task bar
+    assert least[1] <= height <= desktop[1] - 2 * 48 * zoom  # centred, and clear of a task bar
 
 
 def test_a_click_lands_on_a_screen_of_double_density():

@@ -1,4 +1,4 @@
-"""The window on the desktop. Its size and the mouse are in points, and drawing is in pixels."""
+"""The window on the desktop. Drawing is in pixels, though macOS gives the mouse in points."""
 
 import os
 
@@ -8,15 +8,17 @@ from pygame import Event, Surface
 from qarcade.core.errors import UserError
 
 SIZE, SMALLEST = (1280, 800), (1024, 640)
-AROUND = (32, 112)  # what a desktop needs for a centred window's frame, title bar and task bar
+# Shares of the desktop, which leave a centred window room for its title bar and for a task bar.
+MOST_ACROSS, MOST_DOWN = 0.96, 0.84
+TALLEST = 1440  # since all drawing is in software
 INVISIBLE_DRIVERS = ("offscreen", "dummy")
 NO_DISPLAY = "there is no display to open a window on: use `train` to learn without one"
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
 def open_display(title: str, size: tuple[int, int] | None) -> pygame.Window:
-    # With this, Windows counts in points as macOS does, and no longer stretches the picture.
-    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+    # Windows then counts in real pixels, as it does for the desktop's size, and stretches nothing.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
     except pygame.error as error:
@@ -35,7 +37,9 @@ def open_display(title: str, size: tuple[int, int] | None) -> pygame.Window:
 
 
 def size_for(desktop: tuple[int, int]) -> tuple[int, int]:
-    return min(SIZE[0], desktop[0] - AROUND[0]), min(SIZE[1], desktop[1] - AROUND[1])
+    height = min(desktop[1] * MOST_DOWN, TALLEST)
+    width = min(desktop[0] * MOST_ACROSS, max(SIZE[0], height * SIZE[0] / SIZE[1]))
+    return int(width), int(height)
 
 
 def scale_for(surface: Surface) -> float:
