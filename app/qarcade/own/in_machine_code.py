@@ -68,7 +68,7 @@ def or_else_python(hook: Hook, role: int, dtype: np.dtype[Any]) -> Hook:
     @like_python
     def guarded(first: int, second: int) -> int:
         try:
-            return hook(first, second)
+            return int(hook(first, second))
         except Exception:
             return ask_python(array_at(first, 1, dtype)[0], role, first, second)
 

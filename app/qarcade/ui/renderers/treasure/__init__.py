@@ -45,7 +45,7 @@ TREASURE_LOOK = Look(
     point_at=overlays.point_at,
     is_wide=False,
     watch_speed=7,
-    champions={"compass": 7, "explorer": 10},
+    champions={"scout": 5, "compass": 7, "explorer": 10},
     pose_settings={"cols": 2, "rows": 2},
     pose=pose,
 )
