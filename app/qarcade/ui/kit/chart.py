@@ -134,6 +134,7 @@ class Chart:
         if self._knee:
             squeezed = self._squeeze(ROUND_LEVELS)
             levels = ROUND_LEVELS[(self._ys[0] <= squeezed) & (squeezed <= self._ys[1])]
+            levels = levels[(levels == 0) | (np.abs(levels) >= self._knee)]  # these crowd 0 out
         heights = self._at(0 * levels, levels)[:, 1].tolist()
         for words, y in zip(labels(levels, self.show)[::-1], heights[::-1], strict=True):
             if y >= free_from:
