@@ -62,7 +62,8 @@ def live_preset(
         for_linear = FOR_TILES | {"bins": bins_for(dimensions, states=5000, most=10)}
     else:
         summary = "Sees the task's own observation."
-        settings, steps = FOR_SHORT_GAMES if usual_length < FEW_STEPS else EXPLORING, 300_000
+        is_short = usual_length < FEW_STEPS
+        settings, steps = (FOR_SHORT_GAMES, 150_000) if is_short else (EXPLORING, 300_000)
         for_linear = {}
     needs_network = ranges > MOST_FOR_A_TABLE or bool(senses.space.shape)
     return Preset(
