@@ -27,9 +27,9 @@ FOR_TILES: Settings = {
     **{"epsilon": 0.1, "epsilon_decay": 0.99999},
 }
 FOR_A_NETWORK: Settings = {
-    **{"alpha": 0.001, "alpha_halflife": 1000, "gamma": 0.99},
-    **{"batch": 64, "learn_every": 4, "reward_steps": 5, "target_every": 50, "warm_up": 1000},
-    **{"epsilon": 1.0, "epsilon_decay": 0.9997, "epsilon_min": 0.02},
+    **{"alpha": 0.001, "alpha_halflife": 2000, "gamma": 0.99},
+    **{"batch": 64, "learn_every": 4, "reward_steps": 16, "target_every": 50, "warm_up": 1000},
+    **{"epsilon": 1.0, "epsilon_decay": 0.9997, "epsilon_min": 0.05},
 }
 
 
@@ -42,7 +42,9 @@ def table_preset(senses: Senses, step_limit: int) -> Preset:
         opening_speed=1000,
         settings=USUAL | {"max_steps": step_limit},
         test_episodes=100_000,
-        rule_settings={"dqn": FOR_A_NETWORK | EXPLORING | {"alpha_halflife": 10_000}},
+        rule_settings={
+            "dqn": FOR_A_NETWORK | EXPLORING | {"alpha_halflife": 10_000, "reward_steps": 3}
+        },
     )
 
 
@@ -77,5 +79,5 @@ def live_preset(
         unused=() if ranges else ("bins",),
         test_episodes=int(float(f"{max(TEST_STEPS / usual_length, 100):.1g}")),
         rule_settings={"dqn": FOR_A_NETWORK, "linear": for_linear},
-        rule_budgets={"dqn": Budget(steps=100_000), "linear": Budget(steps=min(steps, 500_000))},
+        rule_budgets={"dqn": Budget(steps=60_000), "linear": Budget(steps=min(steps, 500_000))},
     )

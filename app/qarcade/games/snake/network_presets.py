@@ -1,9 +1,13 @@
 """Snake's presets for the deep Q-network."""
 
+from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Preset
 from qarcade.games.snake import bare, far_senses, practice
 from qarcade.games.snake.network_senses import THIRTEEN, WARY_RULES
 from qarcade.games.snake.turns import TURNING
+from qarcade.games.visitors import TABULAR
+
+FOR_TABLES = {"alpha": 0.05, "alpha_halflife": 3000, "epsilon_decay": 0.9999, "epsilon_min": 0.02}
 
 DQN = Preset(
     "dqn",
@@ -19,7 +23,20 @@ DQN = Preset(
     },
     agent="dqn",
     rules=WARY_RULES,
+    rule_settings={
+        **dict.fromkeys(TABULAR, FOR_TABLES),
+        "linear": {"alpha": 0.1, "alpha_halflife": 1000, "epsilon_decay": 0.99999},
+    },
+    rule_budgets=dict.fromkeys((*TABULAR, "linear"), Budget(steps=2_000_000)),
 )
+
+# Learning ends with the practice. On the real board it would die too seldom, and forget why.
+NETWORK_ON_SPACE: dict[str, Value] = {
+    **{"epsilon": 0.03, "epsilon_decay": 0.999996, "epsilon_min": 0.0},
+    **{"alpha": 0.001, "alpha_halflife": 0, "last_update": 62_000},
+    **{"batch": 64, "learn_every": 16, "target_every": 100, "reward_steps": 1},
+    **{"replay": 1_000_000, "warm_up": 1000},
+}
 
 DQN_SPACE = Preset(
     "dqn-space",
@@ -28,13 +45,10 @@ DQN_SPACE = Preset(
     Budget(steps=1_000_000),
     opening_speed=20_000,
     settings={
-        **{"gamma": 0.8, "epsilon": 0.03, "epsilon_decay": 0.999996},
-        **{"death_reward": -300, "turn_reward": -1},
+        **NETWORK_ON_SPACE,
+        **{"gamma": 0.8, "death_reward": -300, "turn_reward": -1},
         # A small board is soon crowded, so it meets traps often enough to tell them apart.
         **{"practice_side": 8, "practice_steps": 1_000_000},
-        # Learning ends with the practice. On the real board it would die too seldom, and forget.
-        **{"alpha": 0.001, "last_update": 62_000, "batch": 64, "learn_every": 16},
-        **{"target_every": 100, "replay": 1_000_000, "warm_up": 1000},
     },
     agent="dqn",
     test_episodes=100,
@@ -50,7 +64,7 @@ DQN_BARE = Preset(
     Budget(steps=1_500_000),
     opening_speed=50_000,
     settings={
-        **{"cols": 10, "rows": 10, "starving_kills": True},
+        **{"cols": 10, "rows": 10, "starving_kills": True, "practice_steps": 0},
         **{"apple_reward": 1, "death_reward": -20, "win_reward": 10},
         **{"alpha": 0.001, "alpha_halflife": 15_000, "gamma": 0.99},
         **{"epsilon": 0.3, "epsilon_decay": 0.99997, "epsilon_min": 0.001},
@@ -62,4 +76,6 @@ DQN_BARE = Preset(
     actions=TURNING,
     rules=bare.BARE_RULES,
     aside=practice.notice,
+    rule_settings={"linear": {**bare.BARE.settings, "epsilon_min": 0.0}},
+    rule_budgets={"linear": bare.BARE.budget},
 )
