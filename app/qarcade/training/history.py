@@ -179,7 +179,7 @@ def record_game(history: History, tally: Tally, world: World, epsilon: float) ->
     # A practice board's scores count only until the real board has some.
     is_first = tally.episodes == 0 or (best.practice and not world.practice)
     counts = best.practice or not world.practice
-    tally.episodes += 1
+    add_to_curve(history, tally, world, epsilon)
     if is_first or (counts and world.score > tally.best_score):
         tally.best_score = world.score
     if is_first or best.length == 0 or (counts and world.score > best.score):
@@ -190,6 +190,10 @@ def record_game(history: History, tally: Tally, world: World, epsilon: float) ->
             if tally.episodes == milestone:
                 keep_tape(history, world, tally.episodes, FIRST_MILESTONE + number)
 
+
+@compiled
+def add_to_curve(history: History, tally: Tally, world: World, epsilon: float) -> None:
+    tally.episodes += 1
     bucket = history.curve[natural(tally.bucket)]
     bucket.episodes += 1
     bucket.steps += world.steps

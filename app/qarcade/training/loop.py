@@ -73,11 +73,25 @@ def make_one_step(parts: Parts) -> Callable[[World, Any, Mind, Tally, int], Step
     return one_step
 
 
+def make_start(parts: Parts) -> Callable[[World, Tally], None]:
+    reset, sense, keep = parts.rules.reset, parts.sense, keeper(parts)
+
+    @compiled
+    def start(world: World, tally: Tally) -> None:
+        """Begin the next game, if the last one is over."""
+        if world.over:
+            start_clock(world, tally.first_seed + tally.episodes, max(tally.steps, tally.least_age))
+            reset(world)
+            keep(tally, sense(world))
+
+    return start
+
+
 @lru_cache(maxsize=256)
 def make_loop(parts: Parts, values: object) -> Loop:
     """The bookkeeping around `one_step`. Each type of `values` needs a loop of its own."""
     one_step, keep, action_count = make_one_step(parts), keeper(parts), parts.action_count
-    reset, sense, finish = parts.rules.reset, parts.sense, parts.agent.finish
+    start, finish = make_start(parts), parts.agent.finish
     enter, is_full = parts.access.enter, parts.access.is_full
 
     def loop(
@@ -96,11 +110,7 @@ def make_loop(parts: Parts, values: object) -> Loop:
         tape = history.moves[PLAYING]
         while True:
             world.epsilon = mind.epsilon_now
-            if world.over:
-                seed, age = tally.first_seed + tally.episodes, max(tally.steps, tally.least_age)
-                start_clock(world, seed, age)
-                reset(world)
-                keep(tally, sense(world))
+            start(world, tally)
             if tally.steps >= until_step or is_full(q) or world.steps >= len(tape):
                 return
             s = enter(q, tally.state)
