@@ -47,7 +47,7 @@ def contests() -> Iterator[tuple[str, Measure, str, Measure]]:
 
     def compared(game: str) -> float:
         """All of a comparison: making the runs, their curves and their frozen tests too."""
-        variants = vary(game, {"gamma": [Setup.choose(game).values["gamma"]]})
+        variants = vary(game, {"alpha_halflife": [0]})  # a steady α, as the peer has
         return SEEDS * STEPS / Comparison(variants, SEEDS, Budget(STEPS), jobs=1).wait()
 
     def never_compiled() -> float:
@@ -65,7 +65,12 @@ def contests() -> Iterator[tuple[str, Measure, str, Measure]]:
         width = max(WIDTHS, key=partial(peer, 8_000_000))
         many = partial(peer, SEEDS * STEPS, width)
         yield f"{name}, many seeds", partial(compared, game), f"JAX `vmap`, {width} wide", many
-        yield f"{name}, one agent", alone(game), "JAX `scan`", partial(peer, 20_000_000)
+        yield (
+            f"{name}, one agent",
+            alone(game, settings={"alpha_halflife": 0}),
+            "JAX `scan`",
+            partial(peer, 20_000_000),
+        )
     own_state = alone("snake", code=code_from(state=classic_state))
     python_snake = partial(plain_python.snake, 500_000)
     yield "Snake, a user's `state`", own_state, "plain Python", python_snake

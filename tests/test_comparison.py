@@ -38,6 +38,15 @@ def test_an_interval_matches_the_tables_of_students_t(count, t):
     assert band(samples) == pytest.approx(expected, abs=2e-3)
 
 
+def test_the_result_does_not_depend_on_how_runs_are_grouped(monkeypatch):
+    alone = compared(jobs=1, seeds=5)
+    monkeypatch.setattr("qarcade.training.comparison.LARGE_STEPS", 1)
+    paired = compared(jobs=1, seeds=5)
+    assert [len(numbers) for _, numbers in paired._groups(1)][:: len(paired.setups)] == [2, 2, 1]
+    assert paired.rows() == alone.rows()
+    assert np.array_equal([*paired.curves().values()], [*alone.curves().values()])
+
+
 def test_the_result_does_not_depend_on_the_cores():
     one, many = compared(jobs=1), compared(jobs=5)
     assert one.rows() == many.rows()

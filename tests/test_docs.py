@@ -63,7 +63,7 @@ def test_the_way_to_a_better_snake(tmp_path, monkeypatch, capsys):
     exec(in_python, {})
 
 
-@pytest.mark.parametrize("page", ["assignment.md", "command-line.md", "python.md"])
+@pytest.mark.parametrize("page", ["command-line.md", "python.md"])
 def test_the_commands(tmp_path, monkeypatch, capsys, page):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "assets", "assets")

@@ -42,6 +42,11 @@ def teach_numba(function: Callable[..., Any]) -> None:
         register_jitable(no_cfunc_wrapper=True, **options)(function)
 
 
+def reaches(function: Callable[..., Any], target: Callable[..., Any]) -> bool:
+    """Whether one compiled function calls another, however indirectly."""
+    return function is target or any(reaches(f, target) for f in _uses(function) if is_compiled(f))
+
+
 def is_compiled(value: object) -> bool:
     return isinstance(value, FunctionType) and (
         hasattr(value, "numba_options") or hasattr(value, "teach_numba")

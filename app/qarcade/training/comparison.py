@@ -7,7 +7,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ from qarcade.training.measures import (
     mean_of,
     means_between,
 )
+from qarcade.training.pairs import gains_from_pairs, train_pair
 from qarcade.training.player import FrozenPlayer
 from qarcade.training.run import Run
 from qarcade.training.setup import Setup
@@ -34,6 +35,7 @@ from qarcade.training.warmup import load_loops
 
 SEEDS = Setting(10, "Runs for each value.", 2, 1000, name="seeds")
 MAX_TRIALS = 12_000
+LARGE_STEPS = 30_000_000  # from here on, it pays to compile a loop for pairs of runs
 TEST_EPISODES = 100
 POINTS = 80
 
@@ -92,16 +94,16 @@ class Comparison:
         for setup in self.setups.values():
             load_loops(setup)  # compiling cannot be shared among cores, so it comes first
         self.failure: Exception | None = None
-        self._waiting = deque((cell, n) for n in range(self.seeds) for cell in self.setups)
         self._shares: dict[tuple[Cell, int], float] = {}  # of the trials under way
         self._trials: dict[tuple[Cell, int], Trial] = {}
         self._cancelled, self._started = threading.Event(), time.perf_counter()
         if any(_may_keep_variables(setup) for setup in self.setups.values()):
             jobs = 1
+        jobs = jobs or os.cpu_count() or 1
+        self._waiting = deque(self._groups(jobs))
         # Daemons, so that a user's function that never returns cannot hold up quitting.
         self._threads = [
-            threading.Thread(target=self._work, name="compare", daemon=True)
-            for _ in range(jobs or os.cpu_count() or 1)
+            threading.Thread(target=self._work, name="compare", daemon=True) for _ in range(jobs)
         ]
         for thread in self._threads:
             thread.start()
@@ -172,25 +174,37 @@ class Comparison:
     def _work(self) -> None:
         while not self._cancelled.is_set():
             try:
-                place = self._waiting.popleft()
+                cell, numbers = self._waiting.popleft()
             except IndexError:
                 return
             try:
-                if trial := self._test(self._train(*place)):
-                    self._trials[place] = trial
+                for number, run in zip(numbers, self._train(cell, numbers), strict=True):
+                    if trial := self._test(run):
+                        self._trials[cell, number] = trial
             except Exception as error:
                 self.failure = self.failure or error
                 self.cancel()
-            self._shares.pop(place, None)
+            self._shares.pop((cell, numbers[0]), None)
 
-    def _train(self, cell: Cell, number: int) -> Run:
+    def _groups(self, cores: int) -> Iterator[tuple[Cell, range]]:
+        """The seeds that are trained together: one, or in a large comparison two."""
+        is_large = self.unit == "steps" and self.length * self.total >= LARGE_STEPS
+        is_paired = is_large and self.total >= 4 * cores
+        size = 2 if is_paired and all(map(gains_from_pairs, self.setups.values())) else 1
+        for first in range(0, self.seeds, size):
+            for cell in self.setups:
+                yield cell, range(first, min(first + size, self.seeds))
+
+    def _train(self, cell: Cell, numbers: range) -> list[Run]:
         setup = self.setups[cell]
-        run = Run(replace(setup.afresh(), seed=(setup.seed + number) % (MAX_SEED + 1)))
-        for share in run.spend(self.budget):
-            self._shares[cell, number] = share
+        seeds = [(setup.seed + number) % (MAX_SEED + 1) for number in numbers]
+        runs = [Run(replace(setup.afresh(), seed=seed)) for seed in seeds]
+        alone = len(runs) == 1
+        for share in runs[0].spend(self.budget) if alone else train_pair(runs, self.length):
+            self._shares[cell, numbers[0]] = share * len(runs)
             if self._cancelled.is_set():
                 break
-        return run
+        return runs
 
     def _test(self, run: Run) -> Trial | None:
         """None if the comparison was cancelled."""

@@ -4,23 +4,33 @@ One run leaves the processor waiting on its own results, and the other fills tho
 learning curve is kept, and no single games. Each run learns just what it would alone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from qarcade.agents.mind import after_episode, after_step
+from qarcade.core.call_graph import reaches
+from qarcade.core.callbacks import call
 from qarcade.core.compiling import Kernel, compiled, natural
 from qarcade.training.history import add_to_curve
 from qarcade.training.loop import Parts, make_one_step, make_start
 from qarcade.training.player import FOREVER
 from qarcade.training.run import Run
+from qarcade.training.setup import Setup
 
 BEGIN, STOP = -1, -2
 SLICE = 200_000  # steps: some milliseconds
 
 
-def train_pair(first: Run, second: Run, steps: int) -> Iterator[float]:
+def gains_from_pairs(setup: Setup) -> bool:
+    """Not a network, which keeps the processor busy alone, nor a loop that calls Python."""
+    is_light = setup.agent.representation.starts_uncompiled
+    return is_light and not reaches(make_turn(setup.parts), call)
+
+
+def train_pair(runs: Sequence[Run], steps: int) -> Iterator[float]:
     """Train both new runs, yielding the share that is done. They must have the same parts."""
+    first, second = runs
     loop = make_pair_loop(first.setup.parts, first.q.values.dtype)
     while (behind := min(first.steps, second.steps)) < steps:
         first.q, second.q = first.q.with_room(), second.q.with_room()
