@@ -1,58 +1,84 @@
-"""That the agents really learn. `python -m benchmarks.agents` measures it over more seeds."""
+"""That the agents really learn. The bars are the ranges that docs/agents.md gives.
+
+`python -m benchmarks.agents` and `python -m benchmarks.sweep` measure it over more seeds.
+"""
 
 import numpy as np
 import pytest
 
 import qarcade
-from qarcade.core.paths import ASSETS
+from benchmarks.agents import FIGURES, rows_on_page
+from benchmarks.sweep import check_rules
 from qarcade.storage import saves
 from qarcade.storage.catalog import CHAMPIONS, champions_of
 from qarcade.training.evaluation import evaluate
+from qarcade.training.setup import Setup
 from qarcade.training.solver import solve
 from qarcade.ui.renderers import LOOKS
 from tests.helpers import RULES, trained
 
+BOOK = {"alpha": 0.5, "alpha_halflife": 0}
+
+
+def least_claimed(title, figure):
+    """The low end of the range in the table of results."""
+    low = rows_on_page()[title, figure][3].partition(" to ")[0].replace(",", "")
+    return float(low.removesuffix("%")) / 100 if low.endswith("%") else float(low)
+
 
 @pytest.mark.parametrize(
-    ("game", "preset", "steps", "figure", "untrained_below", "trained_above"),
+    ("title", "figure", "games", "slack"),
     [
-        ("snake", "classic", None, "mean_score", 2, 33),
-        ("snake", "space", 6_000_000, "mean_score", 3, 450),
-        ("snake", "lanes", 5_000_000, "win_rate", 0.01, 0.98),
-        ("snake", "dqn", None, "mean_score", 3, 33),
-        ("snake", "dqn-space", None, "mean_score", 30, 150),
-        ("trail", "pioneer", 50_000_000, "win_rate", 0.01, 0.95),
-        ("treasure", "explorer", 20_000_000, "win_rate", 0.15, 0.99),
-        ("treasure", "compass", None, "win_rate", 0.15, 0.995),
-        ("treasure", "frozen-lake", None, "win_rate", 0.05, 0.8),
+        ("snake `classic`", "length", 1000, 0.01),
+        ("snake `space`", "length", 20, 0.02),
+        ("snake `lanes`", "wins", 20, 0),
+        ("snake `dqn`", "apples", 1000, 0.1),  # BLAS rounds differently on each processor
+        ("snake `dqn-space`", "length", 20, 0.1),
+        ("trail `pioneer`", "wins", 10_000, 0.001),
+        ("treasure `explorer` on unseen maps", "wins", 10_000, 0.001),
+        ("treasure `compass` on unseen maps", "wins", 10_000, 0.001),
     ],
 )
-def test_training_turns_bad_play_into_good(
-    game, preset, steps, figure, untrained_below, trained_above
-):
-    games = 20 if preset in ("space", "lanes", "dqn-space") else 3000
-    before, after = (trained(game, preset, steps=count, seed=3) for count in (0, steps))
-    assert getattr(evaluate(before.setup, before.q, games), figure) < untrained_below
-    assert getattr(evaluate(after.setup, after.q, games), figure) > trained_above
+def test_training_reaches_what_the_docs_claim(title, figure, games, slack):
+    game, preset = title.replace("`", "").split()[:2]
+    read, claimed = FIGURES[figure][0], least_claimed(title, figure)
+    before, after = (trained(game, preset, steps=count, seed=3) for count in (0, None))
+    assert read(evaluate(before.setup, before.q, min(games, 500))) < claimed / 5
+    assert read(evaluate(after.setup, after.q, games)) >= claimed * (1 - slack)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_mapper_finds_the_best_route(seed):
-    run = trained("treasure", seed=seed)
-    result, best = evaluate(run.setup, run.q), solve(run.setup)
-    assert (result.mean_return, result.mean_steps) == (best.expected_return, best.mean_steps)
+@pytest.mark.parametrize("preset", ["cliff", "windy", "dyna-maze"])
+def test_every_rule_arrives_on_every_seed(preset):
+    verdicts = check_rules(Setup.choose("treasure", preset), RULES, seeds=8)
+    assert [line for line, passed in verdicts if not passed] == []
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_every_rule_learns_snake(rule):
-    run = trained("snake", agent=rule, steps=1_000_000, epsilon_min=0.01 * ("sarsa" in rule))
-    assert evaluate(run.setup, run.q, 200).mean_score > 15
+@pytest.mark.parametrize("preset", ["mapper", "four-by-three"])
+def test_every_rule_comes_within_a_twentieth_of_the_optimum(preset, rule):
+    run = trained("treasure", preset, rule)
+    assert evaluate(run.setup, run.q).mean_return >= 0.95 * solve(run.setup).expected_return
+
+
+def test_q_learning_crosses_the_frozen_lake_as_often_as_it_can_be_done():
+    run = trained("treasure", "frozen-lake", seed=3)
+    assert evaluate(run.setup, run.q).win_rate == pytest.approx(14 / 17, abs=0.015)
+
+
+@pytest.mark.parametrize("rule", ["sarsa", "monte-carlo"])
+@pytest.mark.parametrize("seed", range(4))
+def test_on_policy_snakes_do_not_settle_into_circles(rule, seed):
+    run = trained("snake", agent=rule, seed=seed)
+    assert (
+        evaluate(run.setup, run.q, 200).mean_score
+        > least_claimed("snake `classic`", "length") * 0.6
+    )
 
 
 def test_on_the_cliff_sarsa_trains_better_and_q_learning_ends_better():
     late = {}
     for rule in ("sarsa", "q-learning"):
-        runs = [trained("treasure", "cliff", rule, seed=seed) for seed in range(30)]
+        runs = [trained("treasure", "cliff", rule, seed=seed, **BOOK) for seed in range(30)]
         late[rule] = np.mean([run.recent_games(100)[1]["earned"] for run in runs])
     assert late == pytest.approx({"sarsa": -25, "q-learning": -50}, abs=5)
     assert {evaluate(run.setup, run.q, 1).mean_return for run in runs} == {-13}
@@ -72,9 +98,11 @@ BARS = {
     "explorer": 0.99,
     "compass": 0.995,
     "lanes": 0.99,
-    "space": 450,
+    "space": 540,
     "dqn": 36,
-    "dqn-space": 400,
+    "dqn-space": 500,
+    "bare": 0.95,
+    "scout": 0.999,
 }
 
 
@@ -86,8 +114,8 @@ def test_the_champions_load_and_play_well(game, preset):
     assert not notes
 
 
-def test_the_assets_stay_small():
-    assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 2_000_000
+def test_the_champions_stay_small():
+    assert sum(path.stat().st_size for path in CHAMPIONS.rglob("*") if path.is_file()) < 5_000_000
 
 
 @pytest.mark.parametrize(

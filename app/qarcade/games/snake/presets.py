@@ -109,7 +109,8 @@ NOT_NETWORKS = (*TABULAR, "linear")
 VISITED_DQN_SPACE = replace(
     DQN_SPACE,
     rule_settings={
-        rule: {**SPACE.settings, **SPACE.rule_settings.get(rule, {})} for rule in NOT_NETWORKS
+        rule: {**SPACE.settings, "practice_side": 12, **SPACE.rule_settings.get(rule, {})}
+        for rule in NOT_NETWORKS
     },
     rule_budgets={rule: SPACE.rule_budgets.get(rule, SPACE.budget) for rule in NOT_NETWORKS},
 )
