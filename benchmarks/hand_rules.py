@@ -50,12 +50,12 @@ def wary_snake(facts: Ints) -> int:
 
 
 @compiled
-def best_of(facts: Ints, actions: int, good_enough: int) -> int:
-    """A fate that is good enough, then the way to the apple, and then the best fate."""
+def best_of(facts: Ints, actions: tuple[int, ...], good_enough: int) -> int:
+    """The first of these actions with a fate that is good enough, and a way to the apple."""
     best, choice = -1, 0
-    for action in range(actions):
+    for action in actions:
         fate, to_apple = facts[2 * action], facts[2 * action + 1]
-        merit = 100 * min(fate, good_enough) + 10 * to_apple + fate
+        merit = 2 * min(fate, good_enough) + to_apple
         if merit > best:
             best, choice = merit, action
     return choice
@@ -63,14 +63,14 @@ def best_of(facts: Ints, actions: int, good_enough: int) -> int:
 
 @compiled
 def space(facts: Ints) -> int:
-    """Keep the tail in reach, and follow the way to the apple."""
-    return best_of(facts, 3, far_senses.SPLITS)
+    """Keep the tail in reach, follow the way to the apple, and otherwise go straight on."""
+    return best_of(facts, (1, 0, 2), far_senses.SPLITS)
 
 
 @compiled
 def lanes(facts: Ints) -> int:
     """Don't die, avoid a lasting split, and follow the way to the apple."""
-    return best_of(facts, 2, far_senses.SPLITS_BRIEFLY)
+    return best_of(facts, (0, 1), far_senses.SPLITS_BRIEFLY)
 
 
 @compiled

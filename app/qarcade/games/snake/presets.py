@@ -8,7 +8,7 @@ from qarcade.core.settings import Value
 from qarcade.games.game import Budget, Game, Preset
 from qarcade.games.snake import far_senses, rules
 from qarcade.games.snake.bare import BARE
-from qarcade.games.snake.network_presets import DQN, DQN_BARE, DQN_SPACE
+from qarcade.games.snake.network_presets import DQN, DQN_BARE, DQN_SPACE, NETWORK_ON_SPACE
 from qarcade.games.snake.senses import BYTE
 from qarcade.games.snake.turns import TURNING
 from qarcade.games.snake.view import STARTER, SnakeView
@@ -74,8 +74,12 @@ SPACE = Preset(
     actions=TURNING,
     rules=far_senses.OPEN_RULES,
     aside=far_senses.practice_notice,
-    rule_settings=SPACE_VISITORS,
-    rule_budgets={"dyna-q": Budget(steps=20_000_000), "linear": Budget(steps=10_000_000)},
+    rule_settings={**SPACE_VISITORS, "dqn": NETWORK_ON_SPACE},
+    rule_budgets={
+        "dyna-q": Budget(steps=20_000_000),
+        "linear": Budget(steps=10_000_000),
+        "dqn": DQN_SPACE.budget,
+    },
 )
 
 # A loop costs nothing here, so a noisy rule can settle into one, unless starving is a death.
@@ -115,6 +119,13 @@ VISITED_DQN_SPACE = replace(
     rule_budgets={rule: SPACE.rule_budgets.get(rule, SPACE.budget) for rule in NOT_NETWORKS},
 )
 
+# Likewise, the network plays `bare` as it plays `dqn-bare`.
+VISITED_BARE = replace(
+    BARE,
+    rule_settings={**BARE.rule_settings, "dqn": DQN_BARE.settings},
+    rule_budgets={**BARE.rule_budgets, "dqn": DQN_BARE.budget},
+)
+
 SNAKE = Game(
     name="snake",
     title="Snake",
@@ -125,7 +136,7 @@ SNAKE = Game(
     moves=rules.MOVES,
     outcomes=rules.OUTCOMES,
     score_name="length",
-    presets=(CLASSIC, BARE, SPACE, LANES, DQN, VISITED_DQN_SPACE, DQN_BARE),
+    presets=(CLASSIC, VISITED_BARE, SPACE, LANES, DQN, VISITED_DQN_SPACE, DQN_BARE),
     view=SnakeView,
     starter=STARTER,
     action_sets={"turns": TURNING},

@@ -31,7 +31,7 @@ CLIFF = Preset(
     layout="............\n............\n............\nSCCCCCCCCCCT",
     unused=MAPS.settings,
     test_episodes=100,
-    rule_settings=SETTLING,
+    rule_settings={**SETTLING, "linear": {"alpha_halflife": 100}},
     rule_budgets=LONGER,
 )
 
