@@ -25,6 +25,8 @@ class Seat:
         self._global_chance: Randomness | None = None
         self._generator = np.random.Generator(np.random.SFC64(0))
         self._generator_state: Any = self._generator.bit_generator.state
+        self._seed_bytes = memoryview(self._generator_state["state"]["state"]).cast("B")
+        self._task = env.unwrapped
 
     def reset(self, seed: int) -> Any:
         if not self._habits.uses_global_chance:
@@ -46,8 +48,7 @@ class Seat:
     def _reset(self, seed: int) -> Any:
         if self._habits.needs_seed:
             return self.env.reset(seed=seed)
-        scrambled = blake2b(seed.to_bytes(8), digest_size=32).digest()
-        self._generator_state["state"]["state"] = np.frombuffer(scrambled, np.uint64)
+        self._seed_bytes[:] = blake2b(seed.to_bytes(8), digest_size=32).digest()
         self._generator.bit_generator.state = self._generator_state
-        self.env.unwrapped.np_random = self._generator
+        self._task.np_random = self._generator
         return self.env.reset()

@@ -43,7 +43,7 @@ def memory_lines(insight: Insight) -> list[Sum]:
     due = max(steps, batch, warm_up)
     due += -due % every
     if due > steps:
-        return [kept, Sum("no update yet", "steps until the next", f"{due - steps:,}")]
+        return [kept, Sum("no update now", "steps until the next", f"{due - steps:,}")]
     drawn = f"{batch} drawn at random; recent loss"
     return [kept, Sum(f"update {progress.updates:,}", drawn, brief(progress.loss))]
 

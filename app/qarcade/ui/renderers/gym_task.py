@@ -78,7 +78,8 @@ class TaskRenderer:
         for line in lines:
             canvas.text(" ".join(line.split()), cut_top(card, 24, 0), align="center")
         cut_top(card, 14)
-        canvas.paragraph(self._excuse, card, SMALL, MUTED)
+        for line in canvas.wrap(self._excuse, card.width, SMALL)[:4]:
+            canvas.text(line, cut_top(card, 18, 0), SMALL, MUTED, align="center")
 
 
 @lru_cache(maxsize=16)

@@ -49,7 +49,8 @@ def draw_facts(canvas: Canvas, area: FRect, facts: dict[str, str]) -> None:
 
 
 def draw_units(canvas: Canvas, area: FRect, units: Floats) -> None:
-    across = max(round(math.sqrt(len(units) * area.width / max(area.height, 1))), 1)
+    across = 4 * math.ceil(math.sqrt(len(units) * area.width / max(area.height, 1)) / 4)
+    across = max(across, 4)
     down = math.ceil(len(units) / across)
     units = np.nan_to_num(units)
     colours = np.zeros((down * across, 4))
