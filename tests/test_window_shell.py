@@ -104,6 +104,13 @@ def test_text_has_the_contrast_that_wcag_asks(light):
             assert brighter / dimmer >= 4.5, ink
 
 
+def test_a_tint_covers_its_area_evenly_and_nothing_else():
+    canvas = Canvas(pygame.Surface((50, 120)), 1)
+    canvas.tint(pygame.FRect(5, 7, 30, 101), (255, 255, 255), 0.4)
+    red = pygame.surfarray.array_red(canvas.surface)
+    assert np.count_nonzero(red) == np.count_nonzero(red[5:35, 7:108] == 102) == 30 * 101
+
+
 def test_larger_text_never_cuts_what_fitted():
     def drawn(zoom):
         canvas = Canvas(pygame.Surface((400, 30)), 1)

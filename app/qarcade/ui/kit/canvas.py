@@ -19,7 +19,7 @@ from qarcade.ui.kit.words import printable
 PREMULTIPLIED = pygame.BLEND_PREMULTIPLIED
 LINE_SPACING = 1.36
 MAX_TEXT = 1500
-SMALLEST_TEXT = 11  # pixels
+SMALLEST_TEXT, FILM_STRIP = 11, 32  # pixels
 
 
 class Canvas:
@@ -73,8 +73,12 @@ class Canvas:
     def tint(self, area: FRect, colour: Colour, opacity: float, radius: float = 0) -> None:
         """A see-through fill."""
         rect, colour = self.pixels(area), self.ink(colour)
-        film = _film(rect.size, colour, round(opacity * 255), round(radius * self.scale))
-        self.surface.blit(film, rect, special_flags=PREMULTIPLIED)
+        # A square one is laid in strips, since films as large as the window would fill the memory.
+        height = rect.height if radius else FILM_STRIP
+        film = _film((rect.width, height), colour, round(opacity * 255), round(radius * self.scale))
+        with self.clipped(area):
+            for top in range(rect.top, rect.bottom, max(height, 1)):
+                self.surface.blit(film, (rect.x, top), special_flags=PREMULTIPLIED)
 
     def outline(self, area: FRect, colour: Colour, radius: float, width: float = 2) -> None:
         rect, thick = self.pixels(area), max(1, round(width * self.scale))
