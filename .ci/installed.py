@@ -16,6 +16,7 @@ if __name__ == "__main__":
     app.until(lambda: app.screen.show.steps > 0)
     app.key(pygame.K_ESCAPE)
     app.click("Lessons")
-    assert "Start lesson 6" in app.names()
+    assert "Glossary" in app.names()
+    assert len(list((paths.ASSETS / "lessons").glob("*.toml"))) >= 12
     app.window.close()
     print("The installed window works.")
