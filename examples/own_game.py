@@ -5,7 +5,8 @@ it with a noisy reward that averages −0.1. Left is the worse way, but one of t
 always look good by luck, and Q-learning believes it for longer than Double Q-learning does.
 
     python main.py watch gym:Bias-v0 --code examples/own_game.py
-    python main.py compare gym:Bias-v0 --code examples/own_game.py --vary agent=q-learning,double-q
+
+Then give `compare` the same two, and `--vary agent=q-learning,double-q --episodes 300`.
 """
 
 import gymnasium

@@ -149,3 +149,11 @@ def test_it_runs_with_the_compiler_switched_off():
     command = ROOT / "main.py", "train", "snake", "--preset", "dqn", "--steps", "80", *given
     done = python(*command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     assert done.returncode == 0, done.stderr
+
+
+def test_learning_ends_at_the_last_update():
+    run = trained("snake", "dqn", steps=200, last_update=100, learn_every=1)
+    weights = run.q.flat[ONLINE].copy()
+    run.advance(500)
+    assert run.q.progress["updates"] == 100
+    assert np.array_equal(run.q.flat[ONLINE], weights)

@@ -116,12 +116,23 @@ class Network(NamedTuple):
         replay = aligned_zeros(len(self.replay), self.replay.dtype)
         used = self.progress["remembered"][0]
         replay[:used].view(np.uint8)[:] = self.replay[:used].view(np.uint8)
-        return with_own_room(self)._replace(
+        return self.with_own_room()._replace(
             layers=layers,
             flat=flattened(layers),
             encodings=copy_of_rows(self.encodings),
             replay=replay,
             progress=copy_of_rows(self.progress),
+        )
+
+    def with_own_room(self) -> Self:
+        """The same weights and memory, for a player in another thread."""
+        return self._replace(
+            values=self.values.copy(),
+            facts=self.facts.copy(),
+            is_valued=self.is_valued.copy(),
+            newest=self.newest.copy(),
+            batch=aligned_zeros(1, self.batch.dtype),
+            draws=Draw.many(MAX_BATCH),
         )
 
     def forget_game(self) -> None:
@@ -145,18 +156,6 @@ class Network(NamedTuple):
         kernel = run_all_kernel(self.layers.dtype).for_size(len(facts) * HIDDEN)
         kernel(self.layers, self.encodings, facts, batch, values)
         return values * np.float32(self.progress["value_scale"][0]), batch[0]
-
-
-def with_own_room(network: Network) -> Network:
-    """The same weights and memory, for a player in another thread."""
-    return network._replace(
-        values=network.values.copy(),
-        facts=network.facts.copy(),
-        is_valued=network.is_valued.copy(),
-        newest=network.newest.copy(),
-        batch=aligned_zeros(1, network.batch.dtype),
-        draws=Draw.many(MAX_BATCH),
-    )
 
 
 def flattened(layers: Rows) -> NDArray[np.float32]:
@@ -241,5 +240,10 @@ def run_all_kernel(layers: np.dtype[Any]) -> Kernel[[Rows, Rows, Floats, Rows, F
 
 
 NETWORK = Representation(
-    "network", new_network, access, "measures", starts_uncompiled=False, for_a_player=with_own_room
+    "network",
+    new_network,
+    access,
+    "measures",
+    starts_uncompiled=False,
+    for_a_player=Network.with_own_room,
 )

@@ -26,6 +26,9 @@ PLAIN_WRAPPERS = (wrappers.TimeLimit, wrappers.OrderEnforcing, wrappers.PassiveE
 OURS = ("id", "render_mode", "disable_env_checker", "env_id")  # the last would import a module
 LIBRARIES = [Path(gymnasium.__file__).parents[1], Path(random.__file__).parent]
 
+# A user's file is run again whenever it is saved, and registers its task again each time.
+warnings.filterwarnings("ignore", ".*Overriding environment")
+
 
 @dataclass(frozen=True)
 class Source:

@@ -45,7 +45,10 @@ def try_out(env: Any, actions: Sequence[Any], width: int, step_limit: int) -> Tr
 
     seat = Seat(env, actions, Habits(is_used, needs_seed=False))
     once, again = (_play(seat, steps // 4, width, step_limit) for _ in range(2))
-    repeats_itself = all(np.array_equal(*pair) for pair in zip(once[:5], again[:5], strict=True))
+    repeats_itself = all(
+        np.array_equal(getattr(once, name), getattr(again, name))
+        for name in ("before", "rewards", "after", "terminated")
+    )
     return trial._replace(habits=Habits(is_used, needs_seed=not repeats_itself))
 
 
