@@ -210,7 +210,11 @@ def main(names: Sequence[str]) -> None:
     rows = rows_on_page() | measured
     order = [(test.title, figure) for test in TESTS for figure in test.figures]
     rewrite(PAGE, HEADINGS, [rows[key] for key in order if key in rows])
-    rewrite(README, ("Agent", "It reaches", "A hand rule on the same senses", ""), headlines(rows))
+    rewrite(
+        README,
+        ("Agent", "It reaches", "A hand rule on the same senses", "Learned or designed"),
+        headlines(rows),
+    )
 
 
 if __name__ == "__main__":

@@ -35,11 +35,11 @@ MAPPER = Preset(
         **dict.fromkeys(SARSAS, PATIENT),
         "double-q": {"epsilon": 1.0, "epsilon_decay": 0.999999},
         "monte-carlo": {
-            **{"alpha": 0.01, "gamma": 0.97},
-            **{"epsilon": 1.0, "epsilon_decay": 0.9999997, "epsilon_min": 0.05},
+            **{"alpha": 0.005, "gamma": 0.96},
+            **{"epsilon": 0.8, "epsilon_decay": 0.9999999},
         },
     },
-    rule_budgets={"monte-carlo": Budget(steps=12_000_000), "dyna-q": Budget(steps=2_000_000)},
+    rule_budgets={"monte-carlo": Budget(steps=25_000_000), "dyna-q": Budget(steps=2_000_000)},
 )
 
 CLASSIC = Preset(
