@@ -39,6 +39,7 @@ CLASSIC = Preset(
     settings={"alpha": 0.1, "gamma": 0.9, "epsilon": 1.0, "epsilon_decay": 0.9999},
     rule_settings={
         **dict.fromkeys((*SARSAS, "double-q"), KEEP_EXPLORING),
+        "dyna-q": {"epsilon_min": 0.1, "alpha_halflife": 300},
         "monte-carlo": {**KEEP_EXPLORING, **SLOW_AND_STEADY},
     },
     rule_budgets={"dyna-q": Budget(steps=2_000_000)},
