@@ -59,6 +59,11 @@ FAR_SIGHTED: dict[str, Value] = {
 }
 SPACE_VISITORS: dict[str, dict[str, Value]] = {
     **{rule: {"epsilon": 0.001} for rule in ONE_STEP_SARSAS},
+    # Both of its estimates must try each fatal move, which takes many endgames.
+    "double-q": {
+        **{"practice_side": 6, "initial_value": -50},
+        **{"epsilon": 0.1, "epsilon_decay": 0.9999997, "epsilon_min": 0.01},
+    },
     "monte-carlo": FAR_SIGHTED,
     "n-step-sarsa": FAR_SIGHTED,
     "sarsa-lambda": {**FAR_SIGHTED, "trace_decay": 0.5},
