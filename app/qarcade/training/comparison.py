@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -152,24 +152,25 @@ class Comparison:
 
     def curves(self, measure: str = "score") -> dict[Cell, Band]:
         """While training, at the points of `grid`."""
-        return self._bands(lambda trial: trial.curves[check_measure(measure)])
+        return self._bands(lambda trial: trial.curves, measure)
 
     def training(self, measure: str = "score") -> dict[Cell, Band]:
         """Over all the training games."""
-        return self._bands(lambda trial: trial.training[check_measure(measure)])
+        return self._bands(lambda trial: trial.training, measure)
 
     def frozen(self, measure: str = "score") -> dict[Cell, Band]:
         """Of the trained agents, playing greedily on games that they never met."""
-        return self._bands(lambda trial: trial.frozen[check_measure(measure)])
+        return self._bands(lambda trial: trial.frozen, measure)
 
     def rows(self) -> list[Row]:
         return [_row(cell, trials) for cell, trials in self.trials().items()]
 
-    def _bands(self, pick: Callable[[Trial], Floats | float]) -> dict[Cell, Band]:
-        return {
-            cell: band(np.array([pick(trial) for trial in trials]))
-            for cell, trials in self.trials().items()
-        }
+    def _bands(self, pick: Callable[[Trial], Mapping[str, Any]], measure: str) -> dict[Cell, Band]:
+        name, bands = check_measure(measure), {}
+        for cell, trials in self.trials().items():
+            found = band(np.array([pick(trial)[name] for trial in trials]))
+            bands[cell] = Band(*np.clip(found, 0, 1)) if name == "wins" else found  # it is a share
+        return bands
 
     def _work(self) -> None:
         while not self._cancelled.is_set():
