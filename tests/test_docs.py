@@ -18,8 +18,12 @@ app = Driver(Path("saves"))
 app.click("Watch it learn", 3)
 app.until(lambda: app.worker.snapshot.episodes > 3)
 app.pause()
-for name in ("Table", "Results", "Best game", "‹ Back", "Settings", "Q-learning", "hysteretic"):
+for name in ("Table", "Results", "Best game", "‹ Back", "Settings", "Q-learning"):
     app.click(name)
+app.move(app.place("sarsa"))
+app.post(pygame.MOUSEWHEEL, x=0, y=-9)
+app.settle()
+app.click("hysteretic")
 app.click("You")
 app.key(pygame.K_1)
 print(app.screen.session.setup.title, app.screen.play.human.episode.world.pad)

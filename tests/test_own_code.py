@@ -120,7 +120,7 @@ def test_the_textbook_update_written_by_hand_gives_the_built_in_table(agent):
         error = step.reward + settings.gamma * future - q[step.state, step.action]
         q[step.state, step.action] += settings.alpha * error
 
-    built_in = Run(Setup.choose("treasure", "cliff", agent))
+    built_in = Run(Setup.choose("treasure", "cliff", agent, {"alpha_halflife": 0}))
     code = code_from(update=sarsa if agent == "sarsa" else q_learning)
     mine = Run(Setup.choose("treasure", "cliff", "q-learning", built_in.setup.values, code=code))
     built_in.advance(600)

@@ -63,6 +63,7 @@ def test_the_window_outlives_a_function_that_never_returns(app, tmp_path):
     file = tmp_path / "stuck.py"
     file.write_text("def choose(values):\n    while values.any():\n        pass\n    return 1\n")
     app.start("snake")
+    app.until(lambda: app.worker.snapshot.steps > 0)
     app.drop(file)
     app.click("Run it")
     app.screen.set_speed(1000)

@@ -43,7 +43,7 @@ def test_the_table_grows_with_the_states_visited():
 
 def test_a_table_at_its_limit_stops_with_a_message(monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 1000)
-    with pytest.raises(UserError, match="limit of 1,000 states"):
+    with pytest.raises(UserError, match="reached its limit"):
         trained("trail", "classic", steps=300_000)
 
 
