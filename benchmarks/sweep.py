@@ -18,8 +18,9 @@ from benchmarks.random_maps import edited, random_map
 from qarcade.games import GAMES
 from qarcade.games.game import Budget
 from qarcade.training.evaluation import evaluate
+from qarcade.training.pairing import agents_for
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.setup import Setup
 from qarcade.training.solver import solve
 
 SEEDS, SEEDS_IF_SLOW, SLOW_SECONDS = 20, 5, 0.75

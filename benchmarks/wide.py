@@ -19,8 +19,10 @@ from qarcade.games import GAMES
 from qarcade.games.game import Budget
 from qarcade.storage import saves
 from qarcade.storage.catalog import champions_of
-from qarcade.training.run import FrozenPlayer, Run
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.pairing import agents_for
+from qarcade.training.player import FrozenPlayer
+from qarcade.training.run import Run
+from qarcade.training.setup import Setup
 
 MAIN = Path(__file__).resolve().parents[1] / "main.py"
 BRIEFLY = Budget(seconds=0.6)

@@ -14,8 +14,9 @@ from qarcade.core.space import Fact, Space
 from qarcade.games.game import MAX_OUTCOMES, Senses
 from qarcade.games.trail.presets import TRAIL
 from qarcade.training.episode import Episode
+from qarcade.training.pairing import agents_for
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.setup import Setup
 from tests.helpers import PRESETS
 
 FLOOD_FILLS = ("space", "lanes", "dqn-space")

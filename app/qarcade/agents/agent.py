@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from qarcade.agents.mind import Mind, Values, epsilon_greedy
 from qarcade.core.compiling import compiled
@@ -76,6 +77,7 @@ class Representation:
     # number, as a vector of digits, or as a vector of `Measure`s.
     takes: Literal["number", "digits", "measures"] = "number"
     objection: Callable[[Space], str] = lambda space: ""  # why it cannot take these senses
+    for_rule: Callable[[Any, "Agent"], Any] = lambda q, agent: q  # to go on under another rule
     for_a_player: Callable[[Any], Any] = lambda q: q  # the same values, with its own room to work
     starts_uncompiled: bool = True  # False if plain Python would be too slow, or round otherwise
 
@@ -103,6 +105,7 @@ class Agent:
     finish: Callable[[Any, Any], None] = nothing_to_finish  # (q, mind), after a game's last `learn`
     settings: Mapping[str, Value] = field(default_factory=dict)  # its defaults, on others' presets
     steps: int | None = None  # its budget on others' presets, if theirs would take far too long
+    value_type: DTypeLike = np.float32  # of a table's values, in memory
     memory: type[Record] | None = None  # what a tabular rule keeps a list of: moves, or a model
     # (the last step, the settings), where *Step*'s usual sum is not this rule's
     explain: Callable[[Any, Mapping[str, Value]], list[Line]] | None = None

@@ -151,7 +151,7 @@ class Table(NamedTuple):
 def new_table(space: Space, mind: TableMind, agent: Agent) -> Table:
     shape, hashed = (FIRST_ROWS, len(space.actions)), space.state_count > DIRECT_STATES
     return Table(
-        values=np.full(shape, mind.initial_value, np.float32),
+        values=np.full(shape, mind.initial_value, agent.value_type),
         visits=np.zeros(shape, np.int64),
         notes=np.zeros((*shape, 0), np.float32),
         states=np.zeros(FIRST_ROWS, np.int64),
@@ -251,4 +251,6 @@ def objection(space: Space) -> str:
 
 
 ACCESS = Access(enter, find, own_row, is_full)
-TABLE = Representation("table", new_table, lambda space: ACCESS, objection=objection)
+TABLE = Representation(
+    "table", new_table, lambda space: ACCESS, objection=objection, for_rule=Table.for_rule
+)

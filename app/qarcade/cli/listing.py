@@ -10,7 +10,8 @@ from qarcade.core.errors import UserError
 from qarcade.core.record import settings_of
 from qarcade.core.settings import show
 from qarcade.games import GAMES
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.pairing import agents_for
+from qarcade.training.setup import Setup
 
 
 def list_choices(

@@ -170,7 +170,7 @@ class Binding:
         if update := functions.get("update"):
             if agent.representation is not TABLE:
                 raise fault(update, f"update changes a table, and {agent.name} has none.")
-            changes |= {"learn": hooks.learn, "finish": nothing_to_finish}
+            changes |= {"learn": hooks.learn, "finish": nothing_to_finish, "value_type": np.float64}
             changes |= {"title": "Your update", "explain": beside_the_textbook, "remark": ""}
             changes |= {"equation": Q_LEARNING.equation, "future_name": Q_LEARNING.future_name}
             changes["on_policy"] = _mentions(update, "next_action")

@@ -20,8 +20,9 @@ from qarcade.storage.numbering import MAX_DISCRETE, layout_of, numbering_of
 from qarcade.storage.placing import check_whole, place
 from qarcade.storage.reading import first_bytes
 from qarcade.storage.sheet import Sheet
+from qarcade.training.pairing import agents_for
 from qarcade.training.run import Run
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.setup import Setup
 
 Source = Sheet | NDArray[Any] | Path  # a path is JSON, which is read once the actions are known
 NO_SIDE_FILE = "no side file"

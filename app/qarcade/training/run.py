@@ -10,7 +10,6 @@ import numpy as np
 from qarcade.agents import find_agent
 from qarcade.agents.agent import QFunction
 from qarcade.agents.optimism import hope_again
-from qarcade.agents.table import Table
 from qarcade.core.chance import Stream, first_seed
 from qarcade.core.errors import UserError
 from qarcade.core.record import Rows, copy_of
@@ -20,10 +19,8 @@ from qarcade.games.game import World
 from qarcade.training.episode import Episode
 from qarcade.training.history import PLAYING, RECENT, Tape
 from qarcade.training.loop import LastStep
-from qarcade.training.player import FOREVER, FrozenPlayer, Player
+from qarcade.training.player import FOREVER, Player
 from qarcade.training.setup import SEED, Setup
-
-__all__ = ["FOREVER", "MAX_MARKS", "Check", "FrozenPlayer", "Mark", "Player", "Run"]
 
 MAX_MARKS = 500
 
@@ -52,12 +49,7 @@ class Run(Player):
     def __init__(self, setup: Setup, q: QFunction | None = None) -> None:
         mind = setup.new_mind()
         if q is None:
-            q = setup.agent.representation.new(setup.senses.space, mind, setup.agent)
-        if isinstance(q, Table):
-            has_own_update = setup.code and "update" in setup.code.functions
-            q = q._replace(
-                values=q.values.astype(np.float64 if has_own_update else np.float32, copy=False)
-            )
+            q = setup.agent.representation.new(setup.senses.space, mind, setup.learner)
         super().__init__(setup, q, mind, setup.parts, first_seed(setup.seed, Stream.TRAINING))
         self.marks: list[Mark] = []
         self.checks: list[Check] = []
@@ -106,8 +98,8 @@ class Run(Player):
         if agent.representation is not old.agent.representation:
             raise UserError(f"{agent.name} cannot go on from what {old.agent.name} has learned")
         run = Run(replace(old.pinned().under(agent.name), seed=seed), self.q)
-        if agent is not old.agent and isinstance(self.q, Table):
-            run.q = self.q.for_rule(agent)
+        if agent is not old.agent:
+            run.q = agent.representation.for_rule(self.q, agent)
         seeds_from = run.tally.first_seed
         run.tally, run.history, run.recent_from = self.tally, self.history, self.recent_from
         run.tally.first_seed, run.mind.epsilon_now = seeds_from, self.mind.epsilon_now

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import Any, cast
 
-from qarcade.agents import AGENTS, find_agent
+from qarcade.agents import AGENTS
 from qarcade.agents.agent import Agent
 from qarcade.agents.mind import UNDECIDED, Mind
 from qarcade.core.chance import MAX_SEED, Stream, first_seed, reseed
@@ -29,6 +29,7 @@ from qarcade.own.binding import Binding
 from qarcade.own.code import Code
 from qarcade.own.hooks import with_follower
 from qarcade.training.loop import Parts
+from qarcade.training.pairing import pair_up
 
 SEED = Setting(0, "Fixes all the luck in a run.", 0, MAX_SEED, name="seed")
 
@@ -56,7 +57,7 @@ class Setup:
     ) -> "Setup":
         """Anything left out takes its default. Anything wrong raises a UserError."""
         game = find_game(game) if isinstance(game, str) else game
-        chosen, rule = _pair_up(game, preset, agent, code)
+        chosen, rule = pair_up(game, preset, agent, code)
         bare = cls(game, chosen, rule, {}, None, int(SEED.parse(seed)), code)
         return replace(bare, values=bare.defaults).changed(settings, layout or chosen.layout)
 
@@ -333,31 +334,3 @@ def with_actions(senses: Senses, names: tuple[str, ...]) -> Senses:
 @cache
 def _rules_of(game: Game) -> Rules:
     return Rules(game.world, game.reset, game.step)
-
-
-def agents_for(preset: Preset) -> list[Agent]:
-    """The rules that can learn from a preset's senses, its own first."""
-    able = [
-        rule for rule in AGENTS.values() if not rule.representation.objection(preset.senses.space)
-    ]
-    return sorted(able, key=lambda rule: rule.name != preset.agent)
-
-
-def _pair_up(
-    game: Game, preset: str | None, agent: str | None, code: Code | None
-) -> tuple[Preset, Agent]:
-    """With no preset named, it is the first that was made for that kind of Q-function."""
-    presets = [each for each in game.presets if preset is None or each.name == preset.lower()]
-    if not presets:
-        names = ", ".join(each.name for each in game.presets)
-        raise UserError(f"{game.name} has no preset {preset!r}: choose from {names}")
-    rule = find_agent(agent or presets[0].agent)
-    alike = (each for each in presets if AGENTS[each.agent].representation is rule.representation)
-    chosen = next(alike, presets[0])
-    is_cut_to_measure = game.fit_senses or (code and "state" in code.functions)
-    if not is_cut_to_measure and (objection := rule.representation.objection(chosen.senses.space)):
-        names = ", ".join(each.name for each in agents_for(chosen))
-        raise UserError(
-            f"{game.name} {chosen.name} cannot use {rule.name}, as {objection}: choose from {names}"
-        )
-    return chosen, rule

@@ -14,7 +14,8 @@ from qarcade.core.errors import describe
 from qarcade.core.record import Floats, copy_of
 from qarcade.training.episode import Episode
 from qarcade.training.loop import LastStep
-from qarcade.training.run import FrozenPlayer, Run
+from qarcade.training.player import FrozenPlayer
+from qarcade.training.run import Run
 from qarcade.training.setup import Setup
 from qarcade.ui.background import in_background
 from qarcade.ui.high_scores import HighScores, Score

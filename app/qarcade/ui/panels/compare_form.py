@@ -10,7 +10,8 @@ from qarcade.core.settings import Setting, Value, show
 from qarcade.games import GAMES
 from qarcade.games.game import MAX_BUDGET, Budget
 from qarcade.training.comparison import SEEDS
-from qarcade.training.setup import Setup, agents_for
+from qarcade.training.pairing import agents_for
+from qarcade.training.setup import Setup
 from qarcade.training.variants import NAMES, Variants, split_values, vary
 from qarcade.ui.dialogs.basic import Picker, Prompt
 from qarcade.ui.kit.controls import Controls
