@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+import qarcade
 from qarcade.cli import main
 from tests.helpers import ROOT, python
 
@@ -47,6 +48,12 @@ def test_the_python_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks("python.md", "python")), {})
     assert (tmp_path / "snake.qtable").exists()
+
+
+def test_the_readmes_snake_learns(tmp_path):
+    (tmp_path / "my_snake.py").write_text(blocks("../README.md", "python")[0])
+    agent = qarcade.train("snake", code=tmp_path / "my_snake.py", steps=500_000)
+    assert agent.evaluate(50).mean_score > 15
 
 
 def test_the_way_to_a_better_snake(tmp_path, monkeypatch, capsys):
