@@ -52,9 +52,7 @@ def state_hook(
     numbers: dict[Any, int] = {}  # spares states that come again the slow way through the reader
 
     def number_of(result: Any) -> int:
-        key = (*result, *result.values()) if type(result) is dict else result
-        key = tuple(result) if type(result) is list else key
-        key = (result.dtype, result.tobytes()) if type(result) is np.ndarray else key
+        key = result if type(result) is tuple else _key_for(result)
         try:
             return numbers[key]
         except KeyError:
@@ -166,6 +164,14 @@ def update_hook(function: Any, takes_settings: bool, context: Context) -> Hook:
             raise mistake(error, function) from None
 
     return hook
+
+
+def _key_for(result: Any) -> Any:
+    if type(result) is dict:
+        return (*result, *result.values())
+    if type(result) is np.ndarray:
+        return result.dtype, result.tobytes()
+    return tuple(result) if type(result) is list else result
 
 
 def _writes(function: Any) -> bool:

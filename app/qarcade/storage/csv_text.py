@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qarcade.core.giving_way import give_way
+
 CHUNK, PIECE = 4000, 100
 
 
@@ -18,6 +20,7 @@ def csv_chunks(columns: Sequence[NDArray[Any]], exact: bool = False) -> Iterator
         parts = [shortest(part) if part.dtype == np.float32 else part for part in parts]
         pieces = []
         for row in range(0, len(parts[0]), PIECE):
+            give_way()
             cells = [part[row : row + PIECE].tolist() for part in parts]
             pieces.append((line + "\n") * len(cells[0]) % tuple(chain(*zip(*cells, strict=True))))
         yield "".join(pieces).encode()

@@ -1,5 +1,7 @@
 """Slow work, kept off the thread that draws."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,11 +10,18 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+def lower_priority() -> None:
+    """Of this thread, where that is possible: on two cores, drawing comes first."""
+    if sys.platform == "linux":
+        os.nice(10)
+
+
 def in_background(work: Callable[[], T]) -> Future[T]:
     """Unlike an executor's threads, these never hold up quitting."""
     future: Future[T] = Future()
 
     def run() -> None:
+        lower_priority()
         try:
             future.set_result(work())
         except Exception as error:

@@ -1,7 +1,5 @@
 """One game's training as the window sees it: its worker, its autosave, and a way back."""
 
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,7 +16,7 @@ from qarcade.training.setup import Setup
 from qarcade.training.solver import Solution
 from qarcade.training.warmup import warm_up
 from qarcade.training.worker import Worker
-from qarcade.ui.background import in_background
+from qarcade.ui.background import in_background, lower_priority
 from qarcade.ui.kit.words import spaced
 
 T = TypeVar("T")
@@ -34,7 +32,7 @@ class Session:
     def __init__(self, run: Run, folder: Path | None, warn: Callable[[str], object]) -> None:
         self.folder, self._warn = folder, warn
         self.previous: Run | None = None  # the run that the latest reset or load replaced
-        self._saver = ThreadPoolExecutor(1, "autosave")
+        self._saver = ThreadPoolExecutor(1, "autosave", lower_priority)
         self._saving: list[Future[None]] = []
         self._solving: tuple[object, Future[Solution]] | None = None
         self._autosave_due = 0.0
@@ -125,8 +123,6 @@ class Session:
         return future.result()
 
     def _solve(self, setup: Setup, key: object) -> Solution:
-        if sys.platform == "linux":  # there it applies to this thread alone
-            os.nice(5)  # on two cores, drawing comes first
         return solver.solve(setup, lambda: self._wanted != key)
 
     def _end(self) -> Run:

@@ -12,6 +12,7 @@ import pygame
 from pygame import Event, FRect
 
 from qarcade.core.errors import UserError, describe
+from qarcade.core.giving_way import drawing
 from qarcade.training.run import Run
 from qarcade.ui import drops, files, head_start
 from qarcade.ui.background import in_background
@@ -82,7 +83,8 @@ class Window:
         due = time.perf_counter()
         while self.is_open:
             yield
-            self.frame()
+            with drawing():
+                self.frame()
             due = max(due + FRAME_SECONDS, time.perf_counter())
             time.sleep(max(0.0, due - time.perf_counter()))
 
