@@ -32,7 +32,7 @@ def least_claimed(title, figure):
         ("snake `classic`", "length", 1000, 0.01),
         ("snake `space`", "length", 20, 0.02),
         ("snake `lanes`", "wins", 20, 0),
-        ("snake `dqn`", "apples", 1000, 0.1),  # BLAS rounds differently on each processor
+        ("snake `dqn`", "apples", 1000, 0.1),  # each processor rounds differently
         ("snake `dqn-space`", "length", 20, 0.1),
         ("trail `pioneer`", "wins", 10_000, 0.001),
         ("treasure `explorer` on unseen maps", "wins", 10_000, 0.001),

@@ -182,7 +182,7 @@ BARE = Preset(
     "bare",
     "Sees only the squares near its head. A sum of small tables learns to fill the board.",
     BARE_SENSES,
-    Budget(steps=25_000_000),
+    Budget(steps=80_000_000),
     opening_speed=300_000,
     settings={
         **{"cols": 10, "rows": 10, "practice_steps": 20_000_000, "starving_kills": True},
