@@ -12,11 +12,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from qarcade.core import watchdog
 from qarcade.core.errors import CodeError, UserError
+from qarcade.core.mistakes import fault, mistake
 from qarcade.core.settings import REWARD_LIMIT, Setting, Value
 from qarcade.games.game import Game
-from qarcade.core import watchdog
-from qarcade.core.mistakes import fault, mistake
 from qarcade.own.purity import is_constant
 from qarcade.own.starter import Ticks, state_source
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from qarcade.core.space import Measure, Space, State, WideSpace
 from qarcade.core.mistakes import BadResultError
+from qarcade.core.space import Measure, Space, State, WideSpace
 from qarcade.own.vocabulary import MAX_FACTS, OpenFact, OpenSpace, as_numbers, as_word, facts_of
 
 MAX_INPUTS = 4096

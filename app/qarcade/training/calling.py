@@ -1,8 +1,8 @@
 """What must surround a kernel that may call back into a user's code or a Gymnasium task."""
 
 from qarcade.core.callbacks import CallbackError
-from qarcade.games.game import World
 from qarcade.core.randomness import Randomness
+from qarcade.games.game import World
 from qarcade.training.setup import Setup
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarcade.core.errors import UserError
+from qarcade.core.randomness import Randomness
 from qarcade.core.record import Record, holder_of
 from qarcade.core.space import State, plain
 from qarcade.games.game import GROWN_UP, World
-from qarcade.core.randomness import Randomness
 from qarcade.training.calling import Calling
 from qarcade.training.loop import keeper
 from qarcade.training.setup import Setup

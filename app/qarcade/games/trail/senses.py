@@ -32,7 +32,7 @@ def sense_supplies(trail: Trail) -> int:
 
 
 def supplies_in_words(facts: Mapping[str, str]) -> str:
-    plenty = " or more" * (facts["food"] == str(PLENTY))
+    plenty = " or more" if facts["food"] == str(PLENTY) else ""
     lasts = {"no": "will not", "barely": "will barely", "yes": "will"}[facts["food_will_last"]]
     return f"food {facts['food']}{plenty}, health {facts['health']}; the food {lasts} last"
 

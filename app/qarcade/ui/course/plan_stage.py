@@ -15,7 +15,7 @@ from qarcade.ui.course.stage import Stage
 from qarcade.ui.kit.controls import Controls
 from qarcade.ui.kit.layout import cut_left
 from qarcade.ui.panels.frame import cut_bar, is_step_key
-from qarcade.ui.panels.planning import PlanningPanel
+from qarcade.ui.renderers.treasure.planning_panel import PlanningPanel
 
 SLOW_SWEEPS, SLOW_SPEED, FAST_SPEED = 6, 0.8, 30  # speeds are in sweeps a second
 

@@ -19,8 +19,8 @@ from qarcade.ui.kit.theme import MUTED, PANEL, RADIUS, SMALL
 from qarcade.ui.kit.words import brief
 from qarcade.ui.panels.frame import SIDE_WIDTH, cut_bar, draw_frame, is_step_key, speed_change
 from qarcade.ui.panels.pace import draw_pace, nudged
-from qarcade.ui.panels.planning import PlanningPanel
 from qarcade.ui.renderers.treasure.planning import BOARDS, setup_for, setup_on_show
+from qarcade.ui.renderers.treasure.planning_panel import PlanningPanel
 from qarcade.ui.shell import Screen, Shell
 
 METHODS = {
