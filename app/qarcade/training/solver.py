@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from qarcade.core.errors import UserError
-from qarcade.core.giving_way import give_way
 from qarcade.core.settings import Setting
 from qarcade.games.game import GROWN_UP, start_clock
 from qarcade.games.model import Model
@@ -50,7 +49,6 @@ def solve(
     def part(begins: float, ends: float) -> Progress:
         def report(share: float) -> None:
             nonlocal done
-            give_way()
             if cancelled and cancelled():
                 raise UserError("solving was cancelled")
             done = max(done, begins + share * (ends - begins))
