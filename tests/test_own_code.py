@@ -170,6 +170,17 @@ def test_words_stay_words_in_a_spreadsheet(tmp_path):
     assert again.read_text(encoding="utf-8") == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_a_file_as_editors_save_it(tmp_path, encoding):
+    file = tmp_path / "my snake é.py"
+    file.write_bytes("def state(game):\r\n\treturn 'café'\r\n".encode(encoding))
+    if encoding.startswith("utf-8"):
+        assert read_code(file).functions["state"](None) == "café"
+    else:
+        with pytest.raises(qarcade.UserError, match="save it as UTF-8"):
+            read_code(file)
+
+
 def test_the_views_show_the_game():
     seen = []
 

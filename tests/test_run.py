@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from qarcade.agents import table as tables
 from qarcade.core.errors import UserError
+from qarcade.core.record import copy_of
 from qarcade.training.episode import Episode
 from qarcade.training.evaluation import evaluate
 from qarcade.training.history import BEST, BUCKETS, LAST_LOSS, RECENT
@@ -68,6 +69,26 @@ def test_the_best_game_and_the_last_death_replay(game):
         assert (replay.world.over, replay.world.steps) == (True, len(tape.moves))
         scores.append(replay.world.score)
     assert scores == [games["score"].max(), games["score"][games["outcome"] != 0][-1]]
+
+
+def taught(run, times):
+    """The updates from one person's move, made again and again."""
+    game = Episode(run.setup, 0)
+    return [run.learn_from(copy_of(game.world), game.state, 0) for _ in range(times)]
+
+
+def test_a_persons_move_is_learned_with_the_runs_own_epsilon():
+    run = trained("treasure", "cliff", "expected-sarsa", steps=1500, epsilon=1, epsilon_decay=0.99)
+    above = Episode(run.setup, 0).move(0)[0]
+    values, before = run.q.look_up(above), (run.steps, run.mind.epsilon_now)
+    assert values.max() > values.mean()
+    assert taught(run, 1)[0].future == pytest.approx(values.max(), abs=1e-3)
+    assert (run.steps, run.mind.epsilon_now) == before
+
+
+def test_a_persons_moves_teach_both_of_double_qs_estimates():
+    run = trained("treasure", "cliff", "double-q", steps=0, alpha=1, alpha_halflife=0)
+    assert sum(last.old_value == 0 for last in taught(run, 20)) == 2  # each is new just once
 
 
 def test_a_change_takes_effect_and_is_marked():

@@ -73,7 +73,7 @@ class Binding:
         self.rules = _rules_for(rules, self._context.world, actions, "reward" in code.functions)
         self.agent = self._agent_for(agent)
         for role in code.functions.keys() - {"state"}:
-            make = getattr(in_python, f"{role}_hook")
+            make = in_python.HOOKS[role]
             self._point(role, make(code.functions[role], code.takes_settings(role), self._context))
 
         self.slow_note = ""  # one line on what keeps the code in Python
@@ -204,8 +204,10 @@ class Binding:
                 self.code.takes_settings(role),
                 self._context,
             )
-            make = getattr(in_machine_code, f"{role}_hook")
-            translations[role] = make(translated, self._context, *([takes] if takes else []))
+            if role == "state":
+                translations[role] = in_machine_code.state_hook(translated, self._context, takes)
+            else:
+                translations[role] = in_machine_code.HOOKS[role](translated, self._context)
         return translations
 
     def _note_failure(self, function: Any, message: str) -> None:

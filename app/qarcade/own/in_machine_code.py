@@ -170,3 +170,6 @@ def update_hook(update: Any, context: Context) -> Hook:
         return ask_python(mind, UPDATE, address, table_address)
 
     return or_else_python(hook, UPDATE, dtype)
+
+
+HOOKS = {"reward": reward_hook, "choose": choose_hook, "update": update_hook}

@@ -166,6 +166,9 @@ def update_hook(function: Any, takes_settings: bool, context: Context) -> Hook:
     return hook
 
 
+HOOKS = {"reward": reward_hook, "choose": choose_hook, "update": update_hook}
+
+
 def _key_for(result: Any) -> Any:
     if type(result) is dict:
         return (*result, *result.values())

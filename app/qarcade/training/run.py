@@ -125,9 +125,6 @@ class Run(Player):
             mind.decided, mind.explored, mind.epsilon_now = kept
         return pupil.last
 
-    def game_in_play(self) -> Tape | None:
-        return self.history.tape_in_play(self.world)
-
     def resume_game(self, tape: Tape) -> None:
         """Rebuild the world by playing its moves again, so no square is ever taken on trust."""
         episode = Episode(self.setup, tape.seed, tape.age)
