@@ -65,10 +65,15 @@ class SensesPanel:
         words = "Tick at least one fact."
         if ticks:
             words = f"That makes up to {count_states(setup.game, ticks, setup.values):,} states."
-            words += " They are in use." if in_use else " More take longer to learn."
+            words += " In use." if in_use else ""
         ui.text(words, cut_bottom(area, 22, 4), SMALL + 1, ui.accent)
 
-        heading(ui, area, "Choose what it senses", "Together, the facts are its state.")
+        heading(
+            ui,
+            area,
+            "Choose what it senses",
+            "Together, the facts are its state. More take longer to learn.",
+        )
         height = min(ROW, area.height / len(offered(setup.game)))
         for tick in offered(setup.game):
             self._draw_tick(ui, cut_top(area, height, 0), tick)
