@@ -57,9 +57,9 @@ def _uses(function: Callable[..., Any]) -> Iterator[Any]:
     yield from getattr(function, "also_uses", ())
     if hasattr(function, "teach_numba"):
         return
-    names = sorted(set(names_in(function.__code__)))
+    names = sorted(names_in(function.__code__))
     values = [cell.cell_contents for cell in function.__closure__ or ()]
-    used = sorted(set(_globals_in(function.__code__)))
+    used = sorted(_globals_in(function.__code__))
     values += [function.__globals__[name] for name in used if name in function.__globals__]
     for value in values:
         yield value
@@ -68,18 +68,22 @@ def _uses(function: Callable[..., Any]) -> Iterator[Any]:
             yield from (member for member in members if member is not function)
 
 
-def names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)
+def names_in(code: CodeType) -> set[str]:
+    """Of globals and of attributes alike."""
+    return {name for part in _with_nested(code) for name in part.co_names}
 
 
-def _globals_in(code: CodeType) -> Iterator[str]:
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+def _globals_in(code: CodeType) -> set[str]:
+    instructions = (each for part in _with_nested(code) for each in dis.get_instructions(part))
+    return {each.argval for each in instructions if each.opname == "LOAD_GLOBAL"}
+
+
+def _with_nested(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of the lambdas and comprehensions inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _globals_in(constant)
+            yield from _with_nested(constant)
 
 
 def _describe(value: Any) -> str:

@@ -249,7 +249,7 @@ def _mentions(function: Any, name: str, depth: int = 3) -> bool:
     """Whether the function, or one that it calls, uses this name. If in doubt, it does."""
     if not hasattr(function, "__code__"):
         return True
-    names = set(names_in(function.__code__))
+    names = names_in(function.__code__)
     helpers = [function.__globals__.get(each) for each in names] if depth else []
     return name in names or any(
         _mentions(helper, name, depth - 1) for helper in helpers if hasattr(helper, "__code__")

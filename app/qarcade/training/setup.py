@@ -270,7 +270,8 @@ class Setup:
     def new_world(self) -> World:
         """A world that is waiting for its first game."""
         world = self._waiting_world(self.rules.world)
-        self.configure_world(world)
+        if self.binding:
+            self.binding.configure(world, self.values)
         return world
 
     def configure_world(self, world: World) -> None:
